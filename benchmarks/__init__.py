@@ -1,0 +1,1 @@
+"""Every figure in the docs. Run one with `python -m benchmarks.NAME`."""

@@ -1,0 +1,1 @@
+"""The methods as plain Python functions, for use without a project."""

@@ -1,0 +1,15 @@
+"""Where CrowdDesk keeps what belongs to the user rather than to a project."""
+
+import os
+from pathlib import Path
+from typing import Literal
+
+import platformdirs
+
+
+def user_folder(purpose: Literal["backups", "demo", "logs", "models", "settings"]) -> Path:
+    """The folder for one purpose, made if need be. CROWDDESK_HOME moves them all."""
+    home = os.environ.get("CROWDDESK_HOME") or platformdirs.user_data_dir("CrowdDesk", appauthor=False)
+    folder = Path(home, purpose)
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder

@@ -1,0 +1,1 @@
+"""Scanning, decoding, previews and features of image files."""

@@ -1,0 +1,1 @@
+"""Estimators and planners: arrays in, arrays out."""

@@ -1,0 +1,1 @@
+"""The project file: its records, jobs, merging and results."""

@@ -1,0 +1,1 @@
+"""Label jobs: estimators, the planner, and what they say about images and annotators."""

@@ -1,0 +1,60 @@
+"""The answers of a label job that count as votes, in the form that every model reads."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from crowddesk.methods.problem import NONE, Bools, Floats, Ints, Problem
+
+
+@dataclass(frozen=True)
+class Votes:
+    """One row per vote on a usable item, sorted by item, annotator and class."""
+
+    n: int
+    annotators: int
+    classes: int
+    item: Ints
+    annotator: Ints
+    label: Ints
+    gold: Ints
+    """Per item, its gold class or NONE."""
+
+    @classmethod
+    def of(cls, problem: Problem, rows: Bools | None = None) -> Self:
+        """The votes among the given rows of the answers, or among all. Abstentions are no votes."""
+        answers = problem.answers
+        item = answers.shown[:, 0]
+        keep = (answers.choice >= 0) & problem.usable[item]
+        if rows is not None:
+            keep &= rows
+        people, classes = max(problem.annotators, 1), max(problem.classes, 1)
+        key = (item[keep].astype(np.int64) * people + answers.annotator[keep]) * classes + answers.choice[
+            keep
+        ]
+        key.sort()
+        key, label = np.divmod(key, classes)
+        item, annotator = np.divmod(key, people)
+        gold = np.where(problem.usable, problem.fixed, NONE)
+        return cls(problem.n, problem.annotators, problem.classes, item, annotator, label, gold)
+
+    def __len__(self) -> int:
+        return len(self.item)
+
+    @cached_property
+    def per_item(self) -> Ints:
+        return np.bincount(self.item, minlength=self.n)
+
+    def tally(self) -> Floats:
+        """Items x classes: the number of votes."""
+        cells = np.bincount(self.item * self.classes + self.label, minlength=self.n * self.classes)
+        return cells.reshape(self.n, self.classes).astype(float)
+
+
+def without(problem: Problem, annotators: Iterable[int]) -> Problem:
+    """The same job with some people's answers left out. Everyone keeps their index."""
+    kept = ~np.isin(problem.answers.annotator, list(annotators))
+    return replace(problem, answers=problem.answers.where(kept))

@@ -1,0 +1,1 @@
+"""Centroid jobs: which image is the most typical?"""

@@ -1,0 +1,42 @@
+"""Which triplets a centroid job asks next."""
+
+import numpy as np
+
+from crowddesk.errors import InputError
+from crowddesk.methods.centroid import adaptive, exact, paper
+from crowddesk.methods.planning import Asker, Plan, Settings
+from crowddesk.methods.problem import Problem
+from crowddesk.methods.triplets.ballots import Ballots
+
+METHODS = ("adaptive", "paper", "exact")
+
+
+def plan(problem: Problem, settings: Settings, asker: Asker) -> Plan:
+    """The next batch for one person."""
+    check_method(settings)
+    if settings.method == "adaptive":
+        return adaptive.plan(problem, settings, asker)
+    ballots = Ballots(problem, settings, asker)
+    if settings.method == "exact":
+        exact.exact_scores(problem, ballots)
+        return ballots.plan()
+    replay = paper.crowd_median(
+        ballots, np.arange(problem.n), problem.usable, settings.passes, settings.cycles, settings.seed
+    )
+    return ballots.plan(replay.later)
+
+
+def expected_answers(n: int, settings: Settings) -> int:
+    """About how many answers a job of n images takes. Raises InputError where the method cannot do it."""
+    check_method(settings)
+    if settings.method == "adaptive":
+        return adaptive.budget(n, settings)
+    if settings.method == "exact":
+        return settings.overlap * exact.triplet_count(n)
+    return settings.overlap * paper.questions_needed(n, settings.passes, settings.cycles)
+
+
+def check_method(settings: Settings) -> None:
+    """Refuse a method that centroid jobs do not have."""
+    if settings.method not in METHODS:
+        raise InputError(f"A centroid job's method is adaptive, paper or exact, not {settings.method!r}.")

@@ -48,6 +48,27 @@ class Votes:
     def per_item(self) -> Ints:
         return np.bincount(self.item, minlength=self.n)
 
+    @cached_property
+    def rows_by_annotator(self) -> list[Ints]:
+        """For each annotator, the rows of their votes."""
+        order = np.argsort(self.annotator.astype(np.min_scalar_type(self.annotators)), kind="stable")
+        ends = np.cumsum(np.bincount(self.annotator, minlength=self.annotators))
+        return list(np.split(order, ends)[:-1])
+
+    @cached_property
+    def starts(self) -> Ints:
+        """Per item, the row of its first vote, and after them the number of rows."""
+        return np.concatenate([[0], np.cumsum(self.per_item)])
+
+    def beside(self, annotator: int) -> tuple[Ints, Ints]:
+        """Every pair of this person's vote and a colleague's on the same item, as two arrays of rows."""
+        own = self.rows_by_annotator[annotator]
+        sizes = self.per_item[self.item[own]]
+        offsets = self.starts[self.item[own]] - (np.cumsum(sizes) - sizes)
+        other = np.repeat(offsets, sizes) + np.arange(sizes.sum())
+        colleague = self.annotator[other] != annotator
+        return np.repeat(own, sizes)[colleague], other[colleague]
+
     def tally(self) -> Floats:
         """Items x classes: the number of votes."""
         cells = np.bincount(self.item * self.classes + self.label, minlength=self.n * self.classes)

@@ -21,8 +21,8 @@ def mix(values: ArrayLike, seed: int = 0) -> NDArray[np.uint64]:
 
 
 def fold(name: str) -> str:
-    """A name without its letter case and spacing: equal folds mean the same person or class."""
-    return "".join(unicodedata.normalize("NFC", name).casefold().split())
+    """A name in one letter case and spacing: equal folds mean the same person or class."""
+    return " ".join(unicodedata.normalize("NFC", name).casefold().split())
 
 
 def name_salt(name: str) -> int:

@@ -1,0 +1,214 @@
+"""The project's images: their ids, their paths, and where their pixels are on this computer."""
+
+import hashlib
+import json
+import os
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from crowddesk.errors import InputError
+from crowddesk.folders import user_folder
+from crowddesk.images.scan import identify, locate
+from crowddesk.project.facts import Topic
+from crowddesk.project.ids import Ids, positions
+from crowddesk.project.names import representatives
+from crowddesk.project.store import Store
+
+MISSING = "the file is no longer there"
+
+
+@dataclass(frozen=True)
+class ImageIndex:
+    """One reading of the image records. It never changes, so threads may share it."""
+
+    files: dict[str, int]
+    """Every file's image. Identical files share one."""
+    same: dict[int, int]
+    """The ids of edited files, mapped to the image whose answers they carry on."""
+    ids: Ids
+    """Each image once, sorted."""
+    paths: list[str]
+    """One path for each of `ids`."""
+
+    @classmethod
+    def read(cls, files: dict[str, int], links: dict[int, int]) -> "ImageIndex":
+        same = representatives(links)
+        if same:
+            files = {path: same.get(image, image) for path, image in files.items()}
+        paths = sorted(files)
+        ids, first = np.unique(
+            np.fromiter(map(files.__getitem__, paths), np.int64, len(paths)), return_index=True
+        )
+        return cls(files, same, ids, np.array(paths, object)[first].tolist())
+
+    def path(self, image: int) -> str | None:
+        place = int(np.searchsorted(self.ids, image))
+        return self.paths[place] if place < len(self.ids) and self.ids[place] == image else None
+
+    def paths_of(self, images: Ids) -> list[str]:
+        """A path for each image, all of which must be in the index."""
+        return [self.paths[place] for place in positions(self.ids, images).tolist()]
+
+    def within(self, folders: tuple[str, ...]) -> Ids:
+        """The images in any of these subfolders, or all where none is named."""
+        if not folders:
+            return self.ids
+        prefixes = tuple(f"{folder}/" for folder in folders)
+        return np.unique(
+            np.array([i for path, i in self.files.items() if path.startswith(prefixes)], np.int64)
+        )
+
+
+class Catalogue:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._index: tuple[object, object, ImageIndex] | None = None
+        self._folder: Path | None = None
+        self._found: dict[int, str] | None = None
+
+    def index(self) -> ImageIndex:
+        files, links = self._store.facts.get(Topic.FILE), self._store.facts.get(Topic.SAME_IMAGE)
+        if self._index is None or self._index[0] is not files or self._index[1] is not links:
+            self._index = files, links, ImageIndex.read(files, links)
+        return self._index[2]
+
+    def subfolders(self) -> list[str]:
+        """Every subfolder that holds images, at any depth."""
+        parents = {path.rpartition("/")[0] for path in self.index().files} - {""}
+        parts = [parent.split("/") for parent in parents]
+        return sorted({"/".join(part[: depth + 1]) for part in parts for depth in range(len(part))})
+
+    @property
+    def folder(self) -> Path | None:
+        """The image folder, or None where it is not on this computer.
+
+        The file may come from anyone, so a place that it names counts only if this user has chosen it
+        before or it holds the project's very images.
+        """
+        if self._folder is None:
+            places = (self._store.path.parent / place for place in self._store.recall("folder", []))
+            usable = (p for p in places if p.is_dir() and (was_chosen(p) or self._holds_images(p)))
+            self._folder = next((place.resolve() for place in usable), None)
+        return self._folder
+
+    def choose_folder(self, folder: Path) -> None:
+        """Say where the images are. A scan then finds moved ones by their content."""
+        if not folder.is_dir():
+            raise InputError(f"There is no folder at {folder}.")
+        folder = folder.resolve()
+        places = [str(folder)]
+        with suppress(ValueError):  # on another drive
+            places.insert(0, Path(os.path.relpath(folder, self._store.path.parent.resolve())).as_posix())
+        self._store.remember("folder", places)
+        with suppress(OSError):
+            _choice_marker(folder).touch()
+        self._folder = folder
+
+    def source(self, image: int) -> Path | bytes:
+        """What to decode for an image: its file, or the picture that a hand-out carries."""
+        picture: bytes | None = self._store.database.value(
+            "SELECT data FROM pictures WHERE image = ?", (image,)
+        )
+        if picture is not None:
+            return picture
+        if self.folder is None:
+            raise InputError("The image folder is not where it was; use “Locate folder” to find it.")
+        path = self.index().path(image) if self._store.role == "project" else None
+        if path is not None and (file := locate(self.folder, path)).exists():
+            return file
+        path = self._files_here().get(image, path)
+        if path is None:
+            raise InputError("This image is not in the image folder.")
+        return locate(self.folder, path)
+
+    def skipped(self) -> dict[str, str]:
+        """The files that cannot be used on this computer, with the reason. A rescan tries them again."""
+        return dict(self._store.database.rows("SELECT path, problem FROM seen WHERE problem NOT NULL"))
+
+    def unavailable(self) -> Ids:
+        """The images that cannot be shown on this computer. Their answers still count."""
+        files, skipped = self.index().files, self.skipped()
+        troubled = {files[path] for path in skipped if path in files}
+        if troubled:
+            troubled -= {image for path, image in files.items() if image in troubled and path not in skipped}
+        return np.array(sorted(troubled), np.int64)
+
+    def mark_unavailable(self, image: int, reason: str) -> None:
+        """Stop asking about an image that failed to open, until a rescan finds it well."""
+        paths = [path for path, other in self.index().files.items() if other == image]
+        sql = "INSERT OR REPLACE INTO seen (path, problem) VALUES (?, ?)"
+        self._store.database.write(sql, [(path, reason) for path in paths])
+
+    def edited(self) -> dict[int, int]:
+        """Files whose picture changed after it had been answered, as new image -> old image."""
+        index = self.index()
+        return {new: old for new, old in self._store.facts.get(Topic.EDITED).items() if index.path(new)}
+
+    def settle_edit(self, image: int, keep_answers: bool) -> None:
+        """The lead's choice on one of `edited`: the same image as before, or a new one."""
+        with self._store.transaction():
+            if keep_answers:
+                self._store.facts.set(Topic.SAME_IMAGE, {image: self.edited()[image]})
+            self._store.facts.set(Topic.EDITED, {image: None})
+
+    def details(self, image: int) -> dict[str, str]:
+        """The imported facts about an image, such as its site."""
+        details: dict[str, str] = json.loads(self._store.facts.get(Topic.DETAILS).get(image, "{}"))
+        return details
+
+    def detail_names(self) -> list[str]:
+        texts = dict.fromkeys(self._store.facts.get(Topic.DETAILS).values())
+        return list({name: None for text in texts for name in json.loads(text)})
+
+    def add_details(self, details: Mapping[int, Mapping[str, str]]) -> None:
+        with self._store.transaction():
+            merged = {image: json.dumps({**self.details(image), **new}) for image, new in details.items()}
+            self._store.facts.set(Topic.DETAILS, merged)
+
+    def without_features(self) -> list[int]:
+        done = self._store.database.rows("SELECT subject FROM facts WHERE topic = ?", (Topic.FEATURES,))
+        left = np.setdiff1d(self.index().ids, np.array(done, np.int64).ravel())
+        images: list[int] = np.setdiff1d(left, self.unavailable()).tolist()
+        return images
+
+    def add_features(self, features: Mapping[int, np.ndarray[Any, Any]]) -> None:
+        with self._store.transaction():
+            self._store.facts.set(
+                Topic.FEATURES, {i: row.astype("<f2").tobytes() for i, row in features.items()}
+            )
+
+    def forget_files(self) -> None:
+        """Called when a scan has changed what is known about the files here."""
+        self._found = None
+
+    def _files_here(self) -> dict[int, str]:
+        if self._found is None:
+            same = self.index().same
+            rows = self._store.database.rows("SELECT digest, path FROM seen WHERE problem IS NULL")
+            self._found = {same.get(digest, digest): path for digest, path in rows}
+        return self._found
+
+    def _holds_images(self, folder: Path) -> bool:
+        index = self.index()
+        for image, path in zip(index.ids[:8].tolist(), index.paths, strict=False):
+            with suppress(InputError, OSError):
+                digest = identify(locate(folder, path)).digest
+                if index.same.get(digest, digest) == image:
+                    return True
+        return False
+
+
+def was_chosen(folder: Path) -> bool:
+    """Whether this user has picked the folder for some project, so that it may be scanned unasked."""
+    with suppress(OSError):
+        return _choice_marker(folder.resolve()).exists()
+    return False
+
+
+def _choice_marker(folder: Path) -> Path:
+    return user_folder("settings") / f"folder-{hashlib.sha256(os.fsencode(folder)).hexdigest()[:24]}"

@@ -1,0 +1,132 @@
+"""Every record that is not an answer: a value for one subject, naming the records that it replaces.
+
+The record with the longest history stands, and of equals the one with the highest id. No clock is involved,
+so every copy that holds the same records reads the same values.
+"""
+
+from collections.abc import Iterable, Mapping
+from enum import StrEnum
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from crowddesk.project.database import Database
+from crowddesk.project.ids import IdSource
+
+Subject = int | str
+Value = int | float | str | bytes | None
+
+
+class Topic(StrEnum):
+    """What a fact is about, as subject -> value. The scope is 0 unless the comment names another."""
+
+    FILE = "file"  # relative path -> image
+    SAME_IMAGE = "same-image"  # digest of edited bytes -> the image that they still are
+    EDITED = "edited"  # image -> the image that was at its path before, until the lead chooses
+    LOOK = "look"  # image -> fingerprint of the picture without its metadata
+    TAKEN = "taken"  # image -> capture time
+    DETAILS = "details"  # image -> JSON object of imported facts, such as site or stain
+    FEATURES = "features"  # image -> float16 vector
+    ANNOTATOR = "annotator"  # annotator -> name
+    SAME_ANNOTATOR = "same-annotator"  # annotator -> annotator
+    SIMULATED = "simulated"  # annotator -> 1
+    SITTING = "sitting"  # sitting -> annotator
+    IMPORT = "import"  # batch -> file name
+    IMPORT_OFF = "import-off"  # batch -> 1
+    IMPORTED = "imported"  # sitting -> batch
+    NOTE = "note"  # answer -> text
+    JOBS = "jobs"  # job -> its place in the list
+    JOB = "job"  # per job: attribute -> JSON
+    MEMBER = "member"  # per job: image -> 1
+    CLASS = "class"  # per job: class -> name
+    CLASS_STYLE = "class-style"  # per job: class -> JSON
+    SAME_CLASS = "same-class"  # per job: class -> class
+    GOLD = "gold"  # per job: image -> class
+    GOLD_WEIGHT = "gold-weight"  # per job: image picked at random -> its weight in the sample
+    USABLE = "usable"  # per job: image -> 1 or 0, overruling the team
+    LEFT_OUT = "left-out"  # per job: annotator -> 1
+    PIN = "pin"  # per job: image -> group
+    GROUP = "group"  # per job: group -> name
+
+
+class Fact(NamedTuple):
+    """One row of the `facts` table."""
+
+    topic: str
+    scope: int
+    subject: Any
+    depth: int
+    id: int
+    replaces: str | None
+    value: Any
+
+
+def heads(history: Iterable[Fact]) -> list[Fact]:
+    """The records of one subject that nothing replaces. More than one means changes made unaware of each other."""
+    history = list(history)
+    replaced = {int(old) for fact in history if fact.replaces for old in fact.replaces.split(",")}
+    return [fact for fact in history if fact.id not in replaced]
+
+
+def conflicts(facts: Iterable[Fact]) -> list[list[Fact]]:
+    """For each subject whose latest changes disagree, those changes, with the one that stands first."""
+    ordered = sorted(facts, key=lambda f: (f.topic, f.scope, str(f.subject), f.depth, f.id), reverse=True)
+    rivals = (heads(history) for _, history in groupby(ordered, key=lambda fact: fact[:3]))
+    return [group for group in rivals if len({fact.value for fact in group}) > 1]
+
+
+class Facts:
+    """Reads and writes the `facts` table."""
+
+    def __init__(self, database: Database, ids: IdSource) -> None:
+        self._database = database
+        self._ids = ids
+        self._cache: dict[tuple[str, int], dict[Any, Any]] = {}
+
+    def get(self, topic: Topic, scope: int = 0) -> dict[Any, Any]:
+        """The values that stand. The dict never changes, so other threads may keep it; a change makes a new one."""
+        if (topic, scope) not in self._cache:
+            sql = "SELECT subject, value FROM facts WHERE topic = ? AND scope = ? ORDER BY subject, depth, id"
+            self._cache[topic, scope] = _without_blanks(dict(self._database.rows(sql, (topic, scope))))
+        return self._cache[topic, scope]
+
+    def set(self, topic: Topic, values: Mapping[Any, Value], scope: int = 0) -> None:
+        """Record new values; None removes one. Setting a disputed subject, to any value, ends the dispute."""
+        if not values:
+            return
+        with self._database.transaction():
+            new = []
+            for subject, value in values.items():
+                rivals = heads(self.history(topic, subject, scope))
+                if {fact.value for fact in rivals} == {value} or (value is None and not rivals):
+                    continue
+                depth = max((fact.depth + 1 for fact in rivals), default=0)
+                replaces = ",".join(str(fact.id) for fact in rivals) or None
+                new.append(Fact(topic, scope, subject, depth, self._ids.take(), replaces, value))
+            self._database.write("INSERT INTO facts VALUES (?, ?, ?, ?, ?, ?, ?)", new)
+        if new and (topic, scope) in self._cache:
+            changed = self._cache[topic, scope] | dict(values)
+            self._cache[topic, scope] = _without_blanks(changed) if None in values.values() else changed
+
+    def history(self, topic: Topic, subject: Subject, scope: int = 0) -> list[Fact]:
+        """One subject's records, the one that stands last."""
+        sql = "SELECT * FROM facts WHERE topic = ? AND scope = ? AND subject = ? ORDER BY depth, id"
+        return [Fact(*row) for row in self._database.rows(sql, (topic, scope, subject))]
+
+    def records(self, topic: Topic) -> list[Fact]:
+        """Every record of a topic, replaced ones too."""
+        return [Fact(*row) for row in self._database.rows("SELECT * FROM facts WHERE topic = ?", (topic,))]
+
+    def add(self, facts: Iterable[Fact]) -> None:
+        """Take in records from another copy. Those already here are passed over."""
+        self._database.write("INSERT OR IGNORE INTO facts VALUES (?, ?, ?, ?, ?, ?, ?)", facts)
+        self.forget()
+
+    def forget(self) -> None:
+        """Read from the file again."""
+        self._cache.clear()
+
+
+def _without_blanks(values: dict[Any, Any]) -> dict[Any, Any]:
+    if None not in values.values():
+        return values
+    return {subject: value for subject, value in values.items() if value is not None}

@@ -1,0 +1,39 @@
+"""A job's results, worked out from a snapshot on any thread."""
+
+from crowddesk.errors import InputError
+from crowddesk.methods.centroid import estimate as centroid
+from crowddesk.methods.centroid.estimate import CentroidEstimate
+from crowddesk.methods.clusters import estimate as clusters
+from crowddesk.methods.clusters.result import ClusterEstimate
+from crowddesk.methods.labels import estimate as labels
+from crowddesk.methods.labels.estimate import LabelEstimate
+from crowddesk.methods.problem import NONE
+from crowddesk.progress import Progress, quiet
+from crowddesk.project.snapshot import Snapshot
+
+
+def label_results(snapshot: Snapshot, progress: Progress = quiet, model: str | None = None) -> LabelEstimate:
+    """By the job's own model unless another is named."""
+    require_kind(snapshot, "label")
+    return labels.estimate(snapshot.problem, model or snapshot.job.model, progress)
+
+
+def centroid_results(snapshot: Snapshot, progress: Progress = quiet) -> CentroidEstimate:
+    require_kind(snapshot, "centroid")
+    return centroid.estimate(snapshot.problem, snapshot.job.settings, progress)
+
+
+def cluster_results(snapshot: Snapshot, progress: Progress = quiet) -> ClusterEstimate:
+    require_kind(snapshot, "cluster")
+    return clusters.estimate(snapshot.problem, snapshot.job.settings, progress)
+
+
+def cluster_names(snapshot: Snapshot, estimate: ClusterEstimate) -> list[str]:
+    """The lead's name for each cluster, or "Cluster 1" and so on."""
+    given = [snapshot.groups[group][1] if group != NONE else "" for group in estimate.groups.tolist()]
+    return [name or f"Cluster {number}" for number, name in enumerate(given, 1)]
+
+
+def require_kind(snapshot: Snapshot, kind: str) -> None:
+    if snapshot.job.kind != kind:
+        raise InputError(f"“{snapshot.job.name}” is a {snapshot.job.kind} job, and this needs a {kind} job.")

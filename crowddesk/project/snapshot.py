@@ -1,0 +1,233 @@
+"""One job's records turned into the arrays that the methods take, with the names that go with them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from crowddesk.methods.hashing import fold
+from crowddesk.methods.problem import CANT_TELL, NONE, UNUSABLE, Answers, Bools, Floats, Ints, Kind, Problem
+from crowddesk.project.answer_records import AnswerRecords, Verdict, question_keys
+from crowddesk.project.catalogue import ImageIndex
+from crowddesk.project.classes import LabelClass
+from crowddesk.project.facts import Topic
+from crowddesk.project.ids import Ids, look_up, positions
+from crowddesk.project.jobs import Job, images_of
+from crowddesk.project.people import Annotator
+from crowddesk.project.standing import settle
+
+JOB_TOPICS = (
+    Topic.MEMBER,
+    Topic.GOLD,
+    Topic.GOLD_WEIGHT,
+    Topic.USABLE,
+    Topic.LEFT_OUT,
+    Topic.PIN,
+    Topic.GROUP,
+)
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """A job at one moment. Items, annotators and classes are numbered alike on every copy with these records."""
+
+    job: Job
+    index: ImageIndex
+    images: Ids
+    """Each item's image id."""
+    annotators: list[Annotator]
+    """Those who have answered or are expected to, in alphabetical order."""
+    classes: list[LabelClass]
+    problem: Problem
+    """For the methods. The answers of people who are left out count as abstentions in it."""
+    answers: Answers
+    """As given, in the same rows as `problem.answers`. The next four arrays have those rows too."""
+    record_ids: Ids
+    seconds: Floats
+    """NaN where not known."""
+    at: Ids
+    reported: Ints
+    """The item reported as unusable, or NONE."""
+    left_out: frozenset[int]
+    """Annotator indices."""
+    overruled: dict[int, bool]
+    """Items that the lead has ruled usable or unusable."""
+    gold_weights: dict[int, float]
+    """The items that were picked at random for checking, with their weights."""
+    groups: list[tuple[int, str]]
+    """Id and name of each cluster that the lead has edited; `problem.fixed` indexes this in a cluster job."""
+    notes: Mapping[int, str]
+    """By record id."""
+    conflicts: list[AnswerRecords]
+    """One person's differing answers to one question; see `standing.settle`."""
+
+    def path(self, item: int) -> str:
+        return self.index.path(int(self.images[item])) or ""
+
+    def paths(self) -> list[str]:
+        """One path per item. `index.files` has every path of files that are identical."""
+        return self.index.paths_of(self.images)
+
+    def items(self, images: Any) -> Ints:
+        """The item of each image id, or NONE."""
+        return positions(self.images, np.asarray(images, np.int64))
+
+    def annotator(self, name: str) -> int | None:
+        return next((i for i, person in enumerate(self.annotators) if fold(person.name) == fold(name)), None)
+
+    def pace(self, annotator: int | None = None) -> float | None:
+        """The median seconds per answer of one person or of the team, once there are a few to go by."""
+        seconds = self.seconds if annotator is None else self.seconds[self.answers.annotator == annotator]
+        seconds = seconds[~np.isnan(seconds)]
+        return float(np.median(seconds)) if len(seconds) >= 5 else None
+
+
+@dataclass(frozen=True)
+class JobRecords:
+    """Quick to gather on the project's thread. `snapshot` does the work, on any thread."""
+
+    job: Job
+    index: ImageIndex
+    records: AnswerRecords
+    sittings: dict[int, int]
+    people: list[Annotator]
+    expected: frozenset[int]
+    """Annotators who count even before they answer."""
+    same_person: dict[int, int]
+    classes: list[LabelClass]
+    same_class: dict[int, int]
+    facts: Mapping[Topic, dict[Any, Any]]
+    """The job's own topics, with the project's notes and features."""
+
+    def snapshot(self) -> Snapshot:
+        images = images_of(self.job, self.index, self.facts[Topic.MEMBER])
+        records, people, conflicts = self._standing()
+        shown_ids = self._current(records.shown())
+        shown = positions(images, shown_ids)
+        class_places = {each.id: place for place, each in enumerate(self.classes)}
+        class_of = {one: class_places[main] for one, main in self.same_class.items()}
+        picked = np.full(len(records), NONE, np.int32)
+        names_image = (records.kind != Kind.LABEL) | (records.verdict == Verdict.UNUSABLE)
+        picked[names_image] = positions(images, self._current(records.choice[names_image]))
+        choice = (
+            look_up(class_of, records.choice).astype(np.int32) if self.job.kind == "label" else picked.copy()
+        )
+
+        # A record whose image or class is missing here is kept, but does not count.
+        active = ((shown != NONE) | (shown_ids == 0)).all(axis=1) & ((choice != NONE) | (records.verdict > 0))
+        active &= (records.kind == Kind.LABEL) == (self.job.kind == "label")
+        choice[records.verdict == Verdict.CANT_TELL] = CANT_TELL
+        choice[records.verdict == Verdict.UNUSABLE] = UNUSABLE
+        reported = np.where(records.verdict == Verdict.UNUSABLE, picked, NONE)
+
+        places = {person.id: place for place, person in enumerate(self.people)}
+        person = look_up(places, people)
+        present = np.bincount(person[active], minlength=len(places)) > 0
+        present[[places[one] for one in self.expected]] = True
+        annotators = [each for each, here in zip(self.people, present, strict=True) if here]
+        who = (np.cumsum(present, dtype=np.int32) - 1)[person]
+
+        answers = Answers(records.kind.astype(np.int8), shown, who, choice, records.targeted.astype(np.bool_))
+        rows: Ints = np.flatnonzero(active)
+        rows = rows[(answers if active.all() else answers.where(rows)).canonical_order()]
+        answers, reported = answers.where(rows), reported[rows]
+
+        absent = {self.same_person.get(one) for one in self.facts[Topic.LEFT_OUT]}
+        left_out = frozenset(place for place, each in enumerate(annotators) if each.id in absent)
+        counted = ~np.isin(answers.annotator, list(left_out))
+        overruled = {item: bool(usable) for item, usable in self._by_item(Topic.USABLE, images).items()}
+        groups = sorted(self.facts[Topic.GROUP].items())
+        problem = Problem(
+            n=len(images),
+            answers=replace(answers, choice=np.where(counted, answers.choice, CANT_TELL)),
+            annotators=len(annotators),
+            usable=_usable(
+                len(images), answers.where(counted) if left_out else answers, reported[counted], overruled
+            ),
+            fixed=self._fixed(images, class_of, groups),
+            classes=len(self.classes),
+            features=self._features(images),
+        )
+        milliseconds = records.milliseconds[rows]
+        return Snapshot(
+            job=self.job,
+            index=self.index,
+            images=images,
+            annotators=annotators,
+            classes=self.classes,
+            problem=problem,
+            answers=answers,
+            record_ids=records.id[rows],
+            seconds=np.where(milliseconds > 0, milliseconds / np.float32(1000), np.nan),
+            at=records.at[rows],
+            reported=reported,
+            left_out=left_out,
+            overruled=overruled,
+            gold_weights=self._by_item(Topic.GOLD_WEIGHT, images),
+            groups=groups,
+            notes=self.facts[Topic.NOTE],
+            conflicts=conflicts,
+        )
+
+    def _standing(self) -> tuple[AnswerRecords, Ids, list[AnswerRecords]]:
+        people = look_up(self.sittings, self.records.sitting)
+        mine = (self.records.job == self.job.id) & (people != NONE)
+        records, people = self.records.where(mine), people[mine]
+        keys = question_keys(self.job.id, records.kind, self._current(records.shown()))
+        stands, disputes = settle(records, keys, people)
+        conflicts = []
+        if disputes:
+            disputed = records.take(np.concatenate(disputes))
+            ends = np.cumsum([len(rows) for rows in disputes]).tolist()
+            conflicts = disputed.cut([0, *ends])
+        return records.where(stands), people[stands], conflicts
+
+    def _current(self, images: Ids) -> Ids:
+        if not self.index.same:
+            return images
+        carried = look_up(self.index.same, images)
+        return np.where(carried == NONE, images, carried)
+
+    def _by_item(self, topic: Topic, images: Ids) -> dict[int, Any]:
+        values = self.facts[topic]
+        items = positions(images, self._current(np.fromiter(values, np.int64, len(values))))
+        return {
+            item: value for item, value in zip(items.tolist(), values.values(), strict=True) if item != NONE
+        }
+
+    def _fixed(self, images: Ids, class_of: dict[int, int], groups: list[tuple[int, str]]) -> Ints:
+        if self.job.kind == "label":
+            values, places = self._by_item(Topic.GOLD, images), class_of
+        else:
+            values, places = self._by_item(Topic.PIN, images), {one: i for i, (one, _) in enumerate(groups)}
+        fixed = np.full(len(images), NONE)
+        fixed[list(values)] = [places.get(value, NONE) for value in values.values()]
+        return fixed
+
+    def _features(self, images: Ids) -> Floats | None:
+        rows = self._by_item(Topic.FEATURES, images)
+        if not rows:
+            return None
+        size = max(map(len, rows.values()))
+        features = np.zeros((len(images), size // 2), np.float32)
+        for item, row in rows.items():
+            if len(row) == size:
+                features[item] = np.frombuffer(row, "<f2")
+        return features
+
+
+def _usable(n: int, answers: Answers, reported: Ints, overruled: dict[int, bool]) -> Bools:
+    """An image is out once most of the people who saw it have reported it."""
+    usable = np.ones(n, np.bool_)
+    if (reported != NONE).any():
+        people = int(answers.annotator.max()) + 1
+
+        def count_people(items: Ints, who: Ints) -> Ints:
+            return np.bincount(np.unique(items.astype(np.int64) * people + who) // people, minlength=n)
+
+        against = count_people(reported[reported != NONE], answers.annotator[reported != NONE])
+        row, column = np.nonzero((against[answers.shown] > 0) & (answers.shown != NONE))
+        usable = 2 * against <= count_people(answers.shown[row, column], answers.annotator[row])
+    usable[list(overruled)] = list(overruled.values())
+    return usable

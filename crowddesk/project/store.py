@@ -1,0 +1,120 @@
+"""An open project file: its records, and what it notes for this copy alone."""
+
+import json
+import secrets
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any, Literal, Self
+
+from crowddesk.errors import StorageError
+from crowddesk.files import written_whole
+from crowddesk.project import schema
+from crowddesk.project.answer_log import AnswerLog
+from crowddesk.project.database import DAMAGED, REPLACED, Database
+from crowddesk.project.facts import Facts
+from crowddesk.project.ids import IdSource
+
+Role = Literal["project", "hand-out", "reply"]
+"""A whole project, a copy made for teammates to answer in, or the answers that they send back."""
+
+
+class Store:
+    """Use it from the thread that opened it. Other windows may have the same file open."""
+
+    def __init__(self, database: Database) -> None:
+        self.database = database
+        self.ids = IdSource()
+        self.facts = Facts(database, self.ids)
+        self.answers = AnswerLog(database)
+        self._last_answer = 0
+
+    @classmethod
+    @contextmanager
+    def building(cls, path: Path, role: Role = "project", project_id: str | None = None) -> Iterator[Self]:
+        """A new file to fill. It appears at `path`, whole, only when the block ends well."""
+        with written_whole(path) as draft:
+            draft.touch()
+            try:
+                with closing(cls(Database(draft))) as store, store.database.transaction():
+                    store.database.migrate(0)
+                    store.remember("identity", {"role": role, "project": project_id or secrets.token_hex(16)})
+                    yield store
+            except StorageError as error:
+                raise StorageError(str(error).replace(draft.name, path.name)) from error
+
+    @classmethod
+    def open(cls, path: Path, *, read_only: bool = False) -> Self:
+        database = Database(path.absolute(), read_only=read_only)
+        try:
+            version = database.format_version()
+            if version < schema.VERSION:
+                database.migrate(version)
+            store = cls(database)
+            if not isinstance(store.recall("identity"), dict):
+                raise database.failure(DAMAGED)
+        except BaseException:
+            database.close()
+            raise
+        return store
+
+    def close(self) -> None:
+        self.database.close()
+
+    @property
+    def path(self) -> Path:
+        return self.database.path
+
+    @property
+    def role(self) -> Role:
+        role: Role = self.recall("identity")["role"]
+        return role
+
+    @property
+    def project_id(self) -> str:
+        """The same in every copy, hand-out and reply of one project."""
+        return str(self.recall("identity")["project"])
+
+    def recall(self, key: str, default: Any = None) -> Any:
+        """A note of this copy's own. Notes are never merged."""
+        text = self.database.value("SELECT value FROM local WHERE key = ?", (key,))
+        try:
+            return default if text is None else json.loads(text)
+        except ValueError as error:
+            raise self.database.failure(DAMAGED) from error
+
+    def remember(self, key: str, value: Any) -> None:
+        self.database.write("INSERT OR REPLACE INTO local VALUES (?, ?)", [(key, json.dumps(value))])
+
+    def expect(self, answer_id: int) -> None:
+        """Note an answer that is saved: a file without it is an older one put in this one's place."""
+        self._last_answer = answer_id
+
+    def refresh(self) -> bool:
+        """Take in what other windows have written, and say whether there was anything."""
+        if not self.database.changed_outside():
+            return False
+        self._forget()
+        if self._last_answer and self._last_answer not in self.answers.all().id:
+            self.database.distrust()
+            raise self.database.failure(REPLACED)
+        return True
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """A change that sees everything in the file, and is all or nothing there and in memory."""
+        if self.database.in_transaction:
+            yield
+            return
+        self.refresh()
+        try:
+            with self.database.transaction():
+                self.refresh()
+                yield
+        except BaseException:
+            self._forget()
+            raise
+
+    def _forget(self) -> None:
+        self.facts.forget()
+        self.answers.forget()

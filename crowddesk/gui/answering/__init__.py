@@ -1,0 +1,1 @@
+"""The screens on which annotators answer. They show no results."""

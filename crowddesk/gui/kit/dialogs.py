@@ -1,0 +1,119 @@
+"""Dialogs. None of them blocks: each opens over its window and calls back, so no event loop is ever nested."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QPushButton, QWidget
+
+from crowddesk.gui.kit.widgets import Item, button, column, label, named, row
+
+
+def window_of(owner: QObject | None) -> QWidget | None:
+    while owner is not None and not isinstance(owner, QWidget):
+        owner = owner.parent()
+    return owner.window() if owner else None
+
+
+class Dialog(QDialog):
+    """A heading, a body, a line for what is wrong, and buttons. It deletes itself when closed."""
+
+    def __init__(self, owner: QObject | None, title: str, width: int = 460) -> None:
+        super().__init__(window_of(owner))
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle(title)
+        self.setMinimumWidth(width)
+        self.heading = label(title, "heading", wrap=True)
+        self.problem = label(role="warning", wrap=True)
+        self.problem.hide()
+
+    def lay_out(self, *body: Item, buttons: list[QPushButton | None]) -> None:
+        """None among the buttons is the gap between left and right. The last one takes the Enter key."""
+        if buttons[-1] is not None:
+            buttons[-1].setDefault(True)
+        bottom = row(*([] if None in buttons else [None]), *buttons)
+        self.setLayout(column(self.heading, *body, self.problem, 4, bottom, spacing=12, margin=20))
+
+    def complain(self, problem: object) -> None:
+        """Show why the dialog cannot go on; it suits a task's `failed`."""
+        self.problem.setText(str(problem))
+        self.problem.setVisible(bool(str(problem)))
+
+    def cancel_button(self, text: str = "Cancel") -> QPushButton:
+        return button(text, self.reject)
+
+    def closing_button(self, text: str, then: Callable[[], object], primary: bool = True) -> QPushButton:
+        """A button that closes the dialog and then acts."""
+
+        def act() -> None:
+            self.accept()
+            then()
+
+        return button(text, act, "primary" if primary else "")
+
+
+def tell(owner: QObject | None, text: str, title: str = "That did not work") -> Dialog:
+    dialog = Dialog(owner, title)
+    body = label(text, wrap=True)
+    body.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    dialog.lay_out(body, buttons=[button("OK", dialog.accept, "primary")])
+    dialog.open()
+    return dialog
+
+
+def confirm(owner: QObject, title: str, text: str, action: str, then: Callable[[], object]) -> Dialog:
+    dialog = Dialog(owner, title)
+    dialog.lay_out(
+        label(text, wrap=True), buttons=[dialog.cancel_button(), dialog.closing_button(action, then)]
+    )
+    dialog.open()
+    return dialog
+
+
+def ask_text(
+    owner: QObject, title: str, text: str, action: str, then: Callable[[str], object], value: str = ""
+) -> Dialog:
+    dialog, field = Dialog(owner, title), named(QLineEdit(value), text)
+    done = dialog.closing_button(action, lambda: then(field.text()))
+    dialog.lay_out(label(text, wrap=True), field, buttons=[dialog.cancel_button(), done])
+    field.selectAll()
+    dialog.open()
+    return dialog
+
+
+def choose_files(
+    owner: QObject, title: str, kinds: str, then: Callable[[list[Path]], object], many: bool = False
+) -> QFileDialog:
+    """`kinds` is a Qt name filter, such as "Tables (*.csv *.xlsx)"."""
+    dialog = _file_dialog(owner, title, "", kinds)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFiles if many else QFileDialog.FileMode.ExistingFile)
+    return _opened(dialog, then)
+
+
+def choose_folder(owner: QObject, title: str, then: Callable[[Path], object]) -> QFileDialog:
+    dialog = _file_dialog(owner, title, "", "")
+    dialog.setFileMode(QFileDialog.FileMode.Directory)
+    dialog.setOption(QFileDialog.Option.ShowDirsOnly)
+    return _opened(dialog, lambda paths: then(paths[0]))
+
+
+def choose_new_file(
+    owner: QObject, title: str, suggested: Path, then: Callable[[Path], object]
+) -> QFileDialog:
+    dialog = _file_dialog(owner, title, str(suggested.parent), f"*{suggested.suffix}")
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(suggested.suffix)
+    dialog.selectFile(suggested.name)
+    return _opened(dialog, lambda paths: then(paths[0]))
+
+
+def _file_dialog(owner: QObject, title: str, folder: str, kinds: str) -> QFileDialog:
+    dialog = QFileDialog(window_of(owner), title, folder, kinds)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    return dialog
+
+
+def _opened(dialog: QFileDialog, then: Callable[[list[Path]], object]) -> QFileDialog:
+    dialog.accepted.connect(lambda: then([Path(name) for name in dialog.selectedFiles()]))
+    dialog.open()
+    return dialog

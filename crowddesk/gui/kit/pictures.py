@@ -1,0 +1,145 @@
+"""Decoded pictures: made on background threads, newest request first, and kept within a bound."""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Callable
+from concurrent.futures import CancelledError
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QImage
+from shiboken6 import isValid
+
+from crowddesk.errors import CrowdDeskError
+from crowddesk.gui.kit.threads import main_thread
+
+Source = Callable[[int], Path | bytes]
+_MOST_WAITING = 200
+
+
+class Wanted(NamedTuple):
+    image: int
+    width: int = 0
+    """With `height`, the box to fill, in device pixels. 0 asks for the full resolution."""
+    height: int = 0
+    brightness: int = 0
+    """In steps; 0 is as taken."""
+
+
+def render(source: Path | bytes, wanted: Wanted) -> QImage:
+    """Decode a picture at the size at which it is painted, so that painting is a plain copy."""
+    from PIL import Image
+
+    from crowddesk.images.decode import decode
+
+    picture = decode(source, max(wanted.width, wanted.height) or None)
+    scale = min(wanted.width / picture.width, wanted.height / picture.height)
+    if scale and abs(scale - 1) > 0.01:
+        size = max(round(picture.width * scale), 1), max(round(picture.height * scale), 1)
+        picture = picture.resize(size, Image.Resampling.BICUBIC)
+    if wanted.brightness:
+        picture = picture.point([round(255 * (v / 255) ** 0.8**wanted.brightness) for v in range(256)] * 3)
+    result = QImage(picture.width, picture.height, QImage.Format.Format_RGB32)
+    picture.putalpha(255)
+    result.bits()[:] = picture.tobytes("raw", "BGRA")  # type: ignore[index]
+    return result
+
+
+class Pictures(QObject):
+    """Use it from the main thread. `source` is called on the decoding threads."""
+
+    arrived = Signal(object)
+    """A `Wanted` is ready, or has failed."""
+
+    def __init__(self, parent: QObject, source: Source, megabytes: int, threads: int = 1) -> None:
+        super().__init__(parent)
+        self.source = source
+        self.failures: dict[int, str] = {}
+        """Why an image could not be decoded. Clear it to try again."""
+        self._room = megabytes * 2**20
+        self._cache: OrderedDict[Wanted, QImage] = OrderedDict()
+        self._used = 0
+        self._line = _Line(source, self._arrive, threads)
+        self.destroyed.connect(self._line.abandon)
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._line.waiting or self._line.started)
+
+    def get(self, wanted: Wanted) -> QImage | None:
+        """The picture if it is ready. If not, it is decoded next and `arrived` tells."""
+        if wanted in self._cache:
+            self._cache.move_to_end(wanted)
+            return self._cache[wanted]
+        if wanted.image not in self.failures:
+            self._line.add(wanted)
+        return None
+
+    def prepare(self, wanted: list[Wanted]) -> None:
+        """Have just these ready, the first first, and forget all others."""
+        self._line.abandon()
+        for other in [other for other in self._cache if other not in wanted]:
+            self._used -= self._cache.pop(other).sizeInBytes()
+        for each in reversed(wanted):
+            self.get(each)
+
+    def _arrive(self, wanted: Wanted, outcome: QImage | Exception) -> None:
+        self._line.started.discard(wanted)
+        if not isValid(self) or isinstance(outcome, CancelledError):
+            return
+        if isinstance(outcome, QImage):
+            self._cache[wanted] = outcome
+            self._used += outcome.sizeInBytes()
+            while self._used > self._room and len(self._cache) > 1:
+                self._used -= self._cache.popitem(last=False)[1].sizeInBytes()
+        else:
+            self.failures[wanted.image] = str(outcome)
+        self.arrived.emit(wanted)
+        if not isinstance(outcome, QImage | CrowdDeskError):
+            raise outcome
+
+
+class _Line:
+    """The requests that wait, and the threads that serve them for as long as there are any."""
+
+    def __init__(
+        self, source: Source, deliver: Callable[[Wanted, QImage | Exception], None], threads: int
+    ) -> None:
+        self.waiting: OrderedDict[Wanted, None] = OrderedDict()
+        self.started: set[Wanted] = set()
+        self._source, self._deliver, self._post = source, deliver, main_thread()
+        self._lock, self._spare_threads = threading.Lock(), threads
+
+    def add(self, wanted: Wanted) -> None:
+        with self._lock:
+            if wanted in self.started:
+                return
+            self.waiting[wanted] = None
+            self.waiting.move_to_end(wanted)
+            if len(self.waiting) > _MOST_WAITING:
+                self.waiting.popitem(last=False)
+            if not self._spare_threads:
+                return
+            self._spare_threads -= 1
+        threading.Thread(target=self._serve, daemon=True, name="decode").start()
+
+    def abandon(self) -> None:
+        with self._lock:
+            self.waiting.clear()
+
+    def _serve(self) -> None:
+        while True:
+            with self._lock:
+                if not self.waiting:
+                    self._spare_threads += 1
+                    return
+                wanted, _ = self.waiting.popitem()
+                self.started.add(wanted)
+            try:
+                outcome: QImage | Exception = render(self._source(wanted.image), wanted)
+            except Exception as error:
+                outcome = error
+            self._post(partial(self._deliver, wanted, outcome))
+            del outcome

@@ -1,0 +1,131 @@
+"""The look of the window, light or dark. Widgets take a style by their `role` property."""
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QFont, QPalette
+from PySide6.QtWidgets import QApplication
+
+
+@dataclass(frozen=True)
+class Colours:
+    window: str
+    surface: str
+    stage: str
+    """The neutral ground behind pictures."""
+    line: str
+    text: str
+    muted: str
+    accent: str
+    on_accent: str
+    tint: str
+    """A wash of the accent, for selections and notices."""
+    warning: str
+    warning_tint: str
+
+
+LIGHT = Colours(
+    window="#f4f5f7",
+    surface="#ffffff",
+    stage="#e4e6ea",
+    line="#d3d7de",
+    text="#1b1f26",
+    muted="#59616e",
+    accent="#1a66d2",
+    on_accent="#ffffff",
+    tint="#e1ecfc",
+    warning="#8a5200",
+    warning_tint="#fdf1d9",
+)
+DARK = Colours(
+    window="#1c1f24",
+    surface="#272b32",
+    stage="#121417",
+    line="#3d434d",
+    text="#e9ecf1",
+    muted="#a3abb8",
+    accent="#6aa8ff",
+    on_accent="#0b1626",
+    tint="#24395a",
+    warning="#f2c063",
+    warning_tint="#40341a",
+)
+
+_STYLE = """
+QLabel[role=muted] {{ color: {muted}; }}
+QLabel[role=warning] {{ color: {warning}; }}
+QFrame[role=card] {{ background: {surface}; border: 1px solid {line}; border-radius: 8px; }}
+QFrame[role=notice] {{ background: {tint}; border-radius: 8px; }}
+QFrame[role=warning] {{ background: {warning_tint}; border-radius: 8px; }}
+QLabel[role=warning] {{ background: transparent; }}
+QPushButton {{ background: {surface}; border: 1px solid {line}; border-radius: 6px; padding: 6px 14px; }}
+QPushButton:hover, QPushButton:checked {{ background: {tint}; }}
+QPushButton:focus {{ border: 2px solid {accent}; padding: 5px 13px; outline: none; }}
+QPushButton[role=primary] {{ background: {accent}; border-color: {accent}; color: {on_accent}; font-weight: 600; }}
+QPushButton[role=primary]:focus {{ border-color: {text}; }}
+QPushButton[role=link] {{ background: transparent; border-color: transparent; color: {accent}; padding: 4px 6px; }}
+QPushButton[role=link]:hover {{ background: {tint}; }}
+QPushButton[role=link]:focus {{ border-color: {accent}; padding: 3px 5px; }}
+QPushButton:disabled {{ color: {muted}; background: {window}; border-color: {line}; }}
+QPushButton[role=link]:disabled {{ border-color: transparent; }}
+QPushButton::menu-indicator {{ subcontrol-position: right center; right: 5px; }}
+QLineEdit, QPlainTextEdit {{ background: {surface}; border: 1px solid {line}; border-radius: 6px; padding: 5px; }}
+QLineEdit:focus, QPlainTextEdit:focus {{ border-color: {accent}; }}
+QComboBox, QAbstractSpinBox {{ min-height: 26px; }}
+QListView, QTableView, QTreeView, QTextBrowser {{ border: 1px solid {line}; border-radius: 6px; }}
+QListWidget::item {{ padding: 6px 8px; border-radius: 5px; }}
+QListWidget::item:selected {{ background: {tint}; color: {text}; }}
+QListWidget:focus, QListView:focus, QTableView:focus {{ border-color: {accent}; }}
+QListWidget[role=sidebar] {{ background: transparent; border-color: transparent; }}
+QHeaderView::section {{ background: {surface}; color: {muted}; padding: 6px; }}
+QHeaderView::section {{ border: 0; border-bottom: 1px solid {line}; }}
+QTabWidget::pane {{ border: 0; border-top: 1px solid {line}; }}
+QTabBar::tab {{ padding: 8px 14px; border: 0; border-bottom: 2px solid transparent; color: {muted}; }}
+QTabBar::tab:selected {{ color: {text}; border-bottom-color: {accent}; }}
+QProgressBar {{ background: {line}; border: 0; border-radius: 3px; min-height: 6px; max-height: 6px; }}
+QProgressBar::chunk {{ background: {accent}; border-radius: 3px; }}
+QScrollArea {{ border: 0; }}
+"""
+
+_current = [LIGHT]
+
+
+def colours() -> Colours:
+    """For widgets that paint themselves. Read it while painting, since the theme can change."""
+    return _current[0]
+
+
+def apply_theme(app: QApplication, choice: str = "system") -> None:
+    """`choice` is system, light or dark."""
+    system_is_dark = app.styleHints().colorScheme() == Qt.ColorScheme.Dark
+    c = _current[0] = DARK if choice == "dark" or (choice == "system" and system_is_dark) else LIGHT
+    palette, role = QPalette(QColor(c.surface), QColor(c.window)), QPalette.ColorRole
+    for colour, roles in {
+        (c.surface, (role.Base, role.Button, role.ToolTipBase)),
+        (c.window, (role.Window, role.AlternateBase)),
+        (c.text, (role.WindowText, role.Text, role.ButtonText, role.ToolTipText)),
+        (c.muted, (role.PlaceholderText,)),
+        (c.accent, (role.Highlight, role.Link, role.Accent)),
+        (c.on_accent, (role.HighlightedText,)),
+    }:
+        for each in roles:
+            palette.setColor(each, QColor(colour))
+    for each in (role.WindowText, role.Text, role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(c.muted))
+    app.setStyle("Fusion")
+    app.setPalette(palette)
+    app.setStyleSheet(_STYLE.format(**vars(c)))
+
+
+def scaled_font(factor: float, bold: bool = False) -> QFont:
+    """The system's font, so that the user's text size is kept."""
+    font = QApplication.font()
+    font.setPointSizeF(font.pointSizeF() * factor)
+    font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+    return font
+
+
+def ink_on(colour: QColor) -> QColor:
+    """Black or white, whichever reads better on a colour."""
+    light = 0.299 * colour.redF() + 0.587 * colour.greenF() + 0.114 * colour.blueF()
+    return QColor("#000000" if light > 0.55 else "#ffffff")

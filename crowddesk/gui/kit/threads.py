@@ -1,0 +1,169 @@
+"""Background work. Workers are plain functions that touch no widget; their results reach the main thread here."""
+
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import CancelledError
+from functools import cache
+from typing import Any, Generic, TypeVar
+
+from PySide6.QtCore import QObject, Qt, Signal
+from shiboken6 import isValid
+
+from crowddesk.errors import Cancelled, CrowdDeskError
+from crowddesk.gui.kit.dialogs import tell
+from crowddesk.progress import Progress
+
+T = TypeVar("T")
+Failed = Callable[[CrowdDeskError], object]
+
+_REPORT_SECONDS = 0.1
+_running: set["Task[Any]"] = set()
+
+
+class _Courier(QObject):
+    posted = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.posted.connect(self._run, Qt.ConnectionType.QueuedConnection)
+
+    def _run(self, call: Callable[[], object]) -> None:
+        call()
+
+
+@cache
+def main_thread() -> Callable[[Callable[[], object]], None]:
+    """A function with which any thread has a call run on the main one. Get it on the main thread first."""
+    courier = _Courier()
+    return lambda call: courier.posted.emit(call)
+
+
+class Task(Generic[T]):
+    """One piece of work and the callbacks for its outcome. Make it on the main thread.
+
+    No callback runs once the task is cancelled or its owner deleted. A `CrowdDeskError` goes to `failed`, or
+    else is shown as it is; any other error is a bug, and is raised on the main thread.
+    """
+
+    def __init__(
+        self,
+        owner: QObject,
+        work: Callable[[Progress], T],
+        then: Callable[[T], object] | None = None,
+        failed: Failed | None = None,
+        progress: Progress | None = None,
+        ended: Callable[[], object] | None = None,
+    ) -> None:
+        self._owner, self._work = owner, work
+        self._then, self._failed, self._progress, self._ended = then, failed, progress, ended
+        self._post = main_thread()
+        self._cancelled, self._interrupted, self._reported = False, False, 0.0
+        self._done = threading.Event()
+        # The main thread holds the task until the end, so no worker drops the last reference to a widget.
+        _running.add(self)
+
+    def start(self) -> "Task[T]":
+        """Run on a thread of its own."""
+        threading.Thread(target=self.run, daemon=True, name="task").start()
+        return self
+
+    def run(self) -> None:
+        """Run on the calling thread, which must not be the main one."""
+        outcome: list[T] = []
+        error: BaseException | None = None
+        try:
+            outcome.append(self._work(self._report))
+        except (Cancelled, CancelledError):
+            self._cancelled = True
+        except BaseException as caught:
+            error = caught
+        self._post(lambda: self._finish(outcome, error))
+        self._done.set()
+
+    def cancel(self) -> None:
+        self._cancelled = True
+
+    def wait(self, seconds: float) -> None:
+        self._done.wait(seconds)
+
+    def interrupt(self) -> None:
+        """Stop at the next report of progress, but deliver the outcome if the work ends first."""
+        self._interrupted = True
+
+    def _report(self, done: int, total: int) -> None:
+        if self._cancelled or self._interrupted:
+            raise Cancelled
+        if self._progress and time.monotonic() - self._reported > _REPORT_SECONDS:
+            self._reported = time.monotonic()
+            self._post(lambda: self._progress and self._wanted() and self._progress(done, total))
+
+    def _wanted(self) -> bool:
+        return not self._cancelled and isValid(self._owner)
+
+    def _finish(self, outcome: list[T], error: BaseException | None) -> None:
+        _running.discard(self)
+        owner, then, failed, ended, wanted = (
+            self._owner,
+            self._then,
+            self._failed,
+            self._ended,
+            self._wanted(),
+        )
+        self._work = self._then = self._failed = self._progress = self._ended = None  # type: ignore[assignment]
+        if ended and isValid(owner):
+            ended()
+        if error is not None and not isinstance(error, CrowdDeskError):
+            raise error
+        if wanted and error is not None:
+            failed(error) if failed else tell(owner, str(error))
+        elif wanted and then:
+            then(outcome.pop())
+
+
+class Latest(QObject):
+    """Runs one task at a time for its parent: a newer one cancels the older, whose result never arrives."""
+
+    busy_changed = Signal(bool)
+    progressed = Signal(int, int)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._task: Task[Any] | None = None
+
+    @property
+    def busy(self) -> bool:
+        return self._task is not None
+
+    def start(
+        self, work: Callable[[Progress], T], then: Callable[[T], object], failed: Failed | None = None
+    ) -> None:
+        def ended() -> None:
+            if self._task is task:
+                self.cancel()
+
+        if self._task:
+            self._task.cancel()
+        task = self._task = Task(self, work, then, failed, self.progressed.emit, ended)
+        task.start()
+        self.busy_changed.emit(True)
+
+    def cancel(self) -> None:
+        if self._task:
+            self._task.cancel()
+            self._task = None
+            self.busy_changed.emit(False)
+
+
+def idle() -> bool:
+    """Whether every task has delivered its outcome."""
+    return not _running
+
+
+def stop_all(seconds: float) -> None:
+    """Cancel every task, and give them this long in all to clear up."""
+    tasks, deadline = list(_running), time.monotonic() + seconds
+    for task in tasks:
+        task.cancel()
+    for task in tasks:
+        task.wait(max(deadline - time.monotonic(), 0))

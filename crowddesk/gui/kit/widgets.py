@@ -1,0 +1,197 @@
+"""Small builders for controls and layouts. Text given to them stays plain, whoever wrote it."""
+
+import html
+from collections.abc import Callable
+from typing import Literal, TypeVar
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QProgressBar,
+    QPushButton,
+    QScrollArea,
+    QVBoxLayout,
+    QWidget,
+)
+
+from crowddesk.gui.kit.theme import scaled_font
+
+W = TypeVar("W", bound=QWidget)
+Item = QWidget | QLayout | tuple[QWidget | QLayout, int] | int | None
+"""In a row or column: a widget or layout, one with its stretch, a gap in pixels, or None for a spring."""
+
+_FONTS = {"title": (1.6, True), "heading": (1.2, True), "strong": (1.0, True)}
+
+
+def label(
+    text: str = "",
+    role: Literal["", "title", "heading", "strong", "muted", "warning"] = "",
+    wrap: bool = False,
+) -> QLabel:
+    widget = QLabel()
+    widget.setTextFormat(Qt.TextFormat.PlainText)
+    widget.setText(text)
+    widget.setWordWrap(wrap)
+    if role in _FONTS:
+        widget.setFont(scaled_font(*_FONTS[role]))
+    elif role:
+        widget.setProperty("role", role)
+    return widget
+
+
+class OneLine(QLabel):
+    """A label for users' text of any length: it shortens itself instead of widening the window."""
+
+    def __init__(self, text: str = "", role: Literal["", "title", "heading", "strong", "muted"] = "") -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setFont(scaled_font(*_FONTS.get(role, (1.0, False))))
+        self.setProperty("role", role)
+        self.setText(text)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(40, super().minimumSizeHint().height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width() + 1)
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), self.alignment(), text)
+
+
+def button(
+    text: str,
+    clicked: Callable[[], object] | None = None,
+    role: Literal["", "primary", "link"] = "",
+    tip: str = "",
+) -> QPushButton:
+    widget = QPushButton(literal(text))
+    widget.setProperty("role", role)
+    widget.setAutoDefault(False)
+    widget.setToolTip(plain_tip(tip))
+    if clicked:
+        widget.clicked.connect(lambda: clicked())
+    return widget
+
+
+def literal(text: str) -> str:
+    """For buttons, tabs, menus and check boxes, where Qt would take "&" for a shortcut."""
+    return text.replace("&", "&&")
+
+
+def plain_tip(text: str) -> str:
+    """For tooltips, where Qt would guess at markup."""
+    return text and f"<p style='white-space: pre-wrap'>{html.escape(text)}</p>"
+
+
+def named(widget: W, name: str) -> W:
+    """Give a control without a caption the name that screen readers speak."""
+    widget.setAccessibleName(name)
+    return widget
+
+
+def progress_bar(name: str) -> QProgressBar:
+    bar = named(QProgressBar(), name)
+    bar.setTextVisible(False)
+    return bar
+
+
+def show_progress(bar: QProgressBar, done: int, total: int) -> None:
+    """A total of 0 shows a busy bar."""
+    bar.setRange(0, 1000 if total else 0)
+    bar.setValue(1000 * min(done, total) // max(total, 1))
+
+
+def row(*items: Item, spacing: int = 8, margin: int = 0) -> QBoxLayout:
+    return _filled(QHBoxLayout(), items, spacing, margin)
+
+
+def column(*items: Item, spacing: int = 8, margin: int = 0) -> QBoxLayout:
+    return _filled(QVBoxLayout(), items, spacing, margin)
+
+
+def frame(layout: QLayout, role: Literal["", "card", "notice", "warning"] = "") -> QFrame:
+    widget = QFrame()
+    widget.setProperty("role", role)
+    widget.setLayout(layout)
+    return widget
+
+
+def scrolling(layout: QLayout) -> QScrollArea:
+    area = QScrollArea()
+    area.setWidgetResizable(True)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setWidget(frame(layout))
+    return area
+
+
+def clear(layout: QLayout) -> None:
+    """Delete everything in a layout."""
+    while item := layout.takeAt(0):
+        if widget := item.widget():
+            widget.hide()
+            widget.deleteLater()
+        elif inner := item.layout():
+            clear(inner)
+
+
+class Notice(QFrame):
+    """A sentence across the top of a view, with the buttons that act on it. Hidden while it has none."""
+
+    def __init__(self, role: Literal["notice", "warning"] = "notice") -> None:
+        super().__init__()
+        self.setProperty("role", role)
+        self.text = label(wrap=True)
+        self._buttons = row()
+        layout = row((self.text, 1), self._buttons)
+        layout.setContentsMargins(12, 8, 8, 8)
+        self.setLayout(layout)
+        self.hide()
+
+    def say(self, text: str, *buttons: QPushButton) -> None:
+        self.text.setText(text)
+        clear(self._buttons)
+        for each in buttons:
+            self._buttons.addWidget(each)
+        self.setVisible(bool(text))
+
+
+class Message(QWidget):
+    """Fills a view that has nothing else to show, and says how to go on."""
+
+    def __init__(self, title: str = "", text: str = "", *buttons: QPushButton) -> None:
+        super().__init__()
+        self.title, self.text = label(role="title", wrap=True), label(role="muted", wrap=True)
+        self._buttons = row()
+        for each in (self.title, self.text):
+            each.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        middle = column(None, self.title, self.text, 8, row(None, self._buttons, None), None, spacing=12)
+        self.setLayout(row(None, (middle, 3), None, margin=24))
+        self.say(title, text, *buttons)
+
+    def say(self, title: str, text: str, *buttons: QPushButton) -> None:
+        self.title.setText(title)
+        self.text.setText(text)
+        clear(self._buttons)
+        for each in buttons:
+            self._buttons.addWidget(each)
+
+
+def _filled(layout: QBoxLayout, items: tuple[Item, ...], spacing: int, margin: int) -> QBoxLayout:
+    layout.setSpacing(spacing)
+    layout.setContentsMargins(margin, margin, margin, margin)
+    for item in items:
+        part, stretch = item if isinstance(item, tuple) else (item, 0)
+        if part is None:
+            layout.addStretch(1)
+        elif isinstance(part, int):
+            layout.addSpacing(part)
+        elif isinstance(part, QLayout):
+            layout.addLayout(part, stretch)
+        else:
+            layout.addWidget(part, stretch)
+    return layout

@@ -1,0 +1,1 @@
+"""The views in which the lead reads and settles results."""

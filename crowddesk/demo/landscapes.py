@@ -31,7 +31,7 @@ class _Light(NamedTuple):
     sun_height: float
 
 
-_NIGHT = _Light("#0e1638", "#23386e", "#6381b5", "#f5f2dd", "#0b1236", "#31509b", 0.68, 0.7)
+_NIGHT = _Light("#0e1638", "#23386e", "#6381b5", "#f5f2dd", "#0b1236", "#1f3a80", 0.62, 0.7)
 _LIGHTS = (
     _Light("#4f9fdc", "#92cbec", "#e6f4f3", "#fffbe3", "#1d4160", "#4f9fdc", 0.04, 0.7),  # noon
     _Light("#5bb0bd", "#a9dad0", "#fdf2cf", "#fffdf0", "#1c4a52", "#4fa89b", 0.08, 0.55),  # morning

@@ -24,11 +24,11 @@ def decode(source: Path | bytes, longest: int | None = None) -> Image.Image:
     ):
         picture = open_picture(stream)
         whole = picture.size
-        if longest and picture.format in ("JPEG", "MPO"):
+        if longest:  # a JPEG decodes at a fraction of its size, and a HEIC may have a thumbnail
             picture.draft(None, _fitted(whole, longest))
         deep_colour = _has_deep_colour(picture)
         picture.load()
-        if picture.format == "TIFF":
+        if picture.format == "TIFF":  # loading has turned it
             whole = picture.size
         turn = turn_upright(picture)
         image = _brightened(picture, stream) if deep_colour else _eight_bit(picture)
@@ -71,7 +71,11 @@ def _eight_bit(picture: Image.Image) -> Image.Image:
     if picture.mode[0] in "IF":
         import numpy as np
 
-        return visible_ramp(np.asarray(picture))
+        values = np.asarray(picture)
+        image = visible_ramp(values)
+        if "transparency" in picture.info:
+            image.putalpha(Image.fromarray(values != picture.info["transparency"]))
+        return image
     grey = picture.mode in ("1", "L", "LA")
     if picture.has_transparency_data:
         mode = "LA" if grey else "RGBA"

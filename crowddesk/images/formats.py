@@ -50,7 +50,7 @@ def read_format(stream: BinaryIO) -> str:
 def open_picture(stream: BinaryIO) -> ImageFile.ImageFile:
     """Read the header only. Call it within `explained`."""
     name = read_format(stream)
-    _load_plugin(name)
+    load_plugin(name)
     picture = Image.open(stream, formats=[name.upper()])
     check_size(*picture.size)
     return picture
@@ -94,7 +94,7 @@ def _reason(error: Exception) -> str:
 
 
 @cache
-def _load_plugin(name: str) -> None:
+def load_plugin(name: str) -> None:
     """Loading every decoder would delay the first question, so each waits for its first file."""
     if name == "Heif":
         import pillow_heif

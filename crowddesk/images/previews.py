@@ -1,23 +1,43 @@
 """Pictures that leave the image folder, in hand-outs and reports. They hold pixels and nothing else."""
 
 import io
+import math
 from pathlib import Path
 from typing import Literal
 
 from PIL import Image
 
 from crowddesk.images.decode import decode, shrink
+from crowddesk.images.formats import explained, load_plugin, read_format
 
 PreviewSize = Literal["small", "normal", "original"]
 LONGEST = {"small": 640, "normal": 1280}
-_BUDGET = {"small": 24_000, "normal": 96_000}
+MOST_BYTES = {"small": 23_500, "normal": 96_000}
+"""With these, 1,000 pictures and their project fit in 25 MB and 100 MB."""
+
+_BEST, _WORST = 56, 20  # AVIF qualities; below the second, a picture may exceed MOST_BYTES instead
+_HALVING = 15  # this much less quality halves the file
 
 
 def encode_preview(file: Path, size: PreviewSize) -> bytes:
     """A picture for a hand-out, which `decode` reads."""
     if size == "original":
-        return _encoded(decode(file), "JPEG", quality=92, subsampling=0)
-    return _encoded(decode(file, LONGEST[size]), "WEBP", quality=60, method=2)
+        return _full_size(file)
+    image, quality = decode(file, LONGEST[size]), _BEST
+    while True:
+        data = _encoded(image, "Avif", quality=quality, speed=9, max_threads=1)
+        if len(data) <= MOST_BYTES[size] or quality == _WORST:
+            return data
+        quality = max(_WORST, quality - 2 - round(_HALVING * math.log2(len(data) / MOST_BYTES[size])))
+
+
+def _full_size(file: Path) -> bytes:
+    """Encoded afresh, since metadata can hide anywhere in a file. What was lossless stays so."""
+    image = decode(file)
+    with explained(file.name), file.open("rb") as stream:
+        if read_format(stream) in ("Jpeg", "Heif", "Avif", "WebP"):
+            return _encoded(image, "Jpeg", quality=90, subsampling=0)
+    return _encoded(image, "Png", compress_level=3)
 
 
 def thumbnail_bytes(image: Image.Image, longest: int) -> bytes:
@@ -25,7 +45,8 @@ def thumbnail_bytes(image: Image.Image, longest: int) -> bytes:
     return _encoded(shrink(image, longest), "JPEG", quality=80, optimize=True)
 
 
-def _encoded(image: Image.Image, format: str, **options: object) -> bytes:
+def _encoded(image: Image.Image, name: str, **options: object) -> bytes:
+    load_plugin(name)
     stream = io.BytesIO()
-    image.save(stream, format, **options)
+    image.save(stream, name, **options)
     return stream.getvalue()

@@ -168,17 +168,17 @@ def natural_key(path: str) -> str:
 
 def identify(file: Path) -> Identity:
     """Raises InputError, with the reason alone, for a file that cannot be shown."""
-    with formats.explained(), file.open("rb", buffering=0) as stream:
+    with formats.explained(), file.open("rb") as stream:
         name = formats.read_format(stream)
         if name not in READERS:  # it can be a stack of gigabytes, of which only the first page is shown
             digest = hashlib.file_digest(stream, "sha256").digest()
             stream.seek(0)
-            picture = formats.open_picture(io.BufferedReader(stream))
+            picture = formats.open_picture(stream)
             taken = time_taken(picture)
             pixels = picture.tobytes()
             shape = repr((picture.mode, picture.size, picture.getpalette())).encode()
             return Identity(_bits(digest), _hash([shape, pixels]), taken)
-        data = stream.read()
+        data = stream.read(os.fstat(stream.fileno()).st_size)  # a known size saves a copy
         coded = READERS[name](memoryview(data))
         if not coded.ordinary:
             formats.open_picture(io.BytesIO(data)).load()

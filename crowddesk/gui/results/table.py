@@ -1,7 +1,7 @@
 """A table of plain text that sorts by any column. Only the cells in sight are worded."""
 
 import math
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import Any
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from crowddesk.methods.hashing import mix
 from crowddesk.methods.labels.estimate import LabelEstimate, estimate
+from crowddesk.methods.labels.fit import stage
 from crowddesk.methods.labels.intervals import Interval, unknown, wilson
 from crowddesk.methods.problem import NONE, Floats, Ints, Problem
 from crowddesk.progress import Progress, quiet
@@ -84,10 +85,6 @@ def growth_curve(problem: Problem, progress: Progress = quiet) -> Growth:
         rows = rank[item] <= share * len(answered)
         if rows.any() and problem.usable.any():
             part = replace(problem, answers=problem.answers.where(rows))
-            result = estimate(part, progress=_stage(progress, step))
+            result = estimate(part, progress=stage(progress, step, len(GROWTH_SHARES)))
             points[int(rows.sum())] = float(result.confidence[problem.usable].mean())
     return Growth(np.array(list(points), np.intp), np.array(list(points.values()), float))
-
-
-def _stage(progress: Progress, step: int) -> Progress:
-    return lambda done, total: progress(step, len(GROWTH_SHARES))

@@ -5,12 +5,21 @@ from dataclasses import dataclass
 import numpy as np
 
 from crowddesk.errors import InputError
+from crowddesk.methods.hashing import mix
+from crowddesk.methods.labels.auto import gold_sharpness, learn, log_scores
 from crowddesk.methods.labels.confusion import Confusion
+from crowddesk.methods.labels.dawid_skene import fit_dawid_skene
+from crowddesk.methods.labels.fit import Fit, softmax, stage
+from crowddesk.methods.labels.glad import fit_glad
+from crowddesk.methods.labels.vote import fit_vote
 from crowddesk.methods.labels.votes import Votes
 from crowddesk.methods.problem import NONE, Bools, Floats, Ints, Problem
 from crowddesk.progress import Progress, quiet
 
 METHODS = ("auto", "vote", "dawid-skene", "glad")
+NEAR_TIE = 1e-6
+MOST_CALIBRATING = 2000
+"""More gold than this would tell no more about the one number that it calibrates."""
 
 
 @dataclass(frozen=True)
@@ -52,27 +61,45 @@ def estimate(problem: Problem, method: str = "auto", progress: Progress = quiet)
     """Fit one of `METHODS` from a cold start. The order of the answers makes no difference."""
     if method not in METHODS:
         raise InputError(f"There is no method called {method!r}; choose from {', '.join(METHODS)}.")
+    if problem.classes < 1:
+        raise InputError("A label job needs at least one class.")
     votes = Votes.of(problem)
-    p = votes.tally() + 0.1
-    gold = votes.gold != NONE
-    p[gold] = np.eye(votes.classes)[votes.gold[gold]]
-    p /= p.sum(1, keepdims=True)
-    known = gold | (votes.per_item > 0)
-    top = p.max(1)
+    known = (votes.gold != NONE) | (votes.per_item > 0)
+    pictures, predicted = None, np.zeros(votes.n, bool)
+    if method == "auto" and votes.classes > 1:
+        fit = _fit_auto(votes, progress)
+    elif method == "vote" or votes.classes == 1 or not len(votes):
+        fit = fit_vote(votes)
+    else:
+        fit = (fit_glad if method == "glad" else fit_dawid_skene)(votes, progress)
 
-    def matrix_of(annotator: int) -> Floats:
-        own = votes.annotator == annotator
-        counts = p[votes.item[own]].T @ np.eye(votes.classes)[votes.label[own]] + 0.01
-        return np.asarray(counts / counts.sum(1, keepdims=True))
-
+    known |= predicted
+    table, gold = fit.probabilities, np.flatnonzero(votes.gold != NONE)
+    table[:, ~known] = 1 / votes.classes
+    table[:, gold] = 0
+    table[votes.gold[gold], gold] = 1
+    labels, confidence, tied = _winners(table, known)
+    difficulty = np.zeros(votes.n) if method == "glad" and fit.difficulty is None else fit.difficulty
     return LabelEstimate(
-        method,
-        p,
-        np.where(known, p.argmax(1), NONE),
-        top * known,
-        known & ((p == top[:, None]).sum(1) > 1),
-        np.zeros(votes.n, bool),
-        votes.per_item,
-        Confusion(votes.annotators, votes.classes, matrix_of),
-        (1 - top) * known if method == "glad" else None,
+        method, table.T, labels, confidence, tied, predicted, votes.per_item, fit.confusion, difficulty, pictures
     )
+
+
+def _fit_auto(votes: Votes, progress: Progress) -> Fit:
+    team = learn(votes, progress=stage(progress, 0, 2))
+    scores = log_scores(votes, team, stage(progress, 1, 2))
+    checked = np.flatnonzero((votes.gold != NONE) & (votes.per_item > 0))[:MOST_CALIBRATING]
+    scores *= gold_sharpness(scores[:, checked], votes.gold[checked])
+    return Fit(softmax(scores), team.rates.confusion())
+
+
+def _winners(table: Floats, known: Bools) -> tuple[Ints, Floats, Bools]:
+    """The likeliest class of each item. A hash settles near-ties, so that rounding cannot and no class gains."""
+    top = table.max(0)
+    leading = table >= top * (1 - NEAR_TIE)
+    leaders = leading.sum(0)
+    labels, tied = leading.argmax(0), known & (leaders > 1)
+    items = np.flatnonzero(tied)
+    turn = (mix(items) % leaders[items].astype(np.uint64)).astype(np.int16)
+    labels[items] = (leading[:, items].cumsum(0, np.int16) > turn).argmax(0)
+    return np.where(known, labels, NONE), top * known, tied

@@ -7,7 +7,8 @@ from typing import Self
 
 import numpy as np
 
-from crowddesk.methods.problem import NONE, Bools, Floats, Ints, Problem
+from crowddesk.methods.labels.indexing import ranges
+from crowddesk.methods.problem import NONE, Bools, Ints, Problem
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,11 @@ class Votes:
         return np.bincount(self.item, minlength=self.n)
 
     @cached_property
+    def pair(self) -> Ints:
+        """Per vote, its annotator and class as one index."""
+        return self.annotator * self.classes + self.label
+
+    @cached_property
     def rows_by_annotator(self) -> list[Ints]:
         """For each annotator, the rows of their votes."""
         order = np.argsort(self.annotator.astype(np.min_scalar_type(self.annotators)), kind="stable")
@@ -64,15 +70,9 @@ class Votes:
         """Every pair of this person's vote and a colleague's on the same item, as two arrays of rows."""
         own = self.rows_by_annotator[annotator]
         sizes = self.per_item[self.item[own]]
-        offsets = self.starts[self.item[own]] - (np.cumsum(sizes) - sizes)
-        other = np.repeat(offsets, sizes) + np.arange(sizes.sum())
+        other = ranges(self.starts[self.item[own]], sizes)
         colleague = self.annotator[other] != annotator
         return np.repeat(own, sizes)[colleague], other[colleague]
-
-    def tally(self) -> Floats:
-        """Items x classes: the number of votes."""
-        cells = np.bincount(self.item * self.classes + self.label, minlength=self.n * self.classes)
-        return cells.reshape(self.n, self.classes).astype(float)
 
 
 def without(problem: Problem, annotators: Iterable[int]) -> Problem:

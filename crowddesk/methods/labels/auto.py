@@ -1,0 +1,153 @@
+"""The default model: Dawid-Skene with a hierarchical prior, held near the vote, and calibrated.
+
+Each confusion matrix shrinks toward the annotator's skill times the team's pattern of errors. Matrices are
+learned only from items that have a second vote or gold. docs/methods/labels.md gives the reason for each part.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from crowddesk.methods.labels.candidates import Candidates, open_items
+from crowddesk.methods.labels.fit import softmax
+from crowddesk.methods.labels.indexing import sums
+from crowddesk.methods.labels.rates import Rates
+from crowddesk.methods.labels.votes import Votes
+from crowddesk.methods.problem import NONE, Floats, Ints
+from crowddesk.progress import Progress, quiet
+
+MOST_STEPS = 30
+SETTLED = 1e-3
+"""EM stops when an item's probabilities move by less than this on average."""
+
+SLIP = 0.3
+"""Before any evidence, the chance that an answer is given at random."""
+TEAM_STRENGTH = 12.0
+SKILL_STRENGTH = 1.0
+ROW_STRENGTH = 3.0
+"""The weights of the three priors: in answers per class, in errors, and in answers per class."""
+
+CROWD_BLEND, CROWD_VOTES = 0.7, 20
+"""The most of the vote that an E-step blends in because an item has many votes, and where half of it does."""
+NEWCOMER_BLEND, NEWCOMER_ANSWERS = 0.6, 6
+"""The same for annotators of whom little is known, by their answers per class."""
+
+TEMPERATURE = 1.1
+BASE_DEPENDENCE, MEASURED_DEPENDENCE = 0.1, 1.5
+"""Votes on one item err together, by this much plus this multiple of the correlation that EM can see."""
+BIAS_GAIN, BIAS_REACH = 4.0, 0.4
+"""How strongly, and up to what log ratio, uneven class sizes are put down to a bias that the team shares."""
+
+
+@dataclass(frozen=True)
+class Team:
+    """What the answers say about the annotators and the classes."""
+
+    rates: Rates
+    log_prior: Floats
+    """Per class."""
+    dependence: float
+    """The correlation of two errors on one item."""
+
+    def temperature(self, votes: Ints) -> Floats:
+        """By how much the evidence of so many votes overstates what they know."""
+        return TEMPERATURE * (1 + self.dependence * np.maximum(votes - 1, 0))
+
+
+def learn(votes: Votes, item_prior: Floats | None = None, progress: Progress = quiet) -> Team:
+    """Fit by EM from the vote. `item_prior`, classes x items, adds log odds from outside the votes."""
+    witnessed = (votes.per_item > 1) | (votes.gold != NONE)
+    hints = None
+    if item_prior is not None:
+        hinted = item_prior.any(0)
+        witnessed, hints = witnessed | hinted, np.where(hinted, item_prior.argmax(0), NONE)
+    candidates = Candidates.of(votes, witnessed, open_items(votes, 0), hints)
+    outside = 0 if item_prior is None else item_prior[candidates.label, candidates.item]
+    alone = np.bincount(votes.label[~witnessed[votes.item]], minlength=votes.classes)
+    slips, blend = _slips(votes), _blend(votes)[candidates.item]
+    belief = posterior = candidates.share
+    for step in range(MOST_STEPS):
+        progress(step, MOST_STEPS)
+        rates = _rates(candidates, belief, slips, votes.annotators)
+        sizes = sums(candidates.label, belief, votes.classes) + alone + 1
+        log_prior = np.log(sizes / sizes.sum())
+        before = posterior
+        posterior = candidates.softmax(candidates.total(rates.log_cells()) + log_prior[candidates.label] + outside)
+        belief = posterior + blend * (candidates.share - posterior)
+        if np.abs(posterior - before).sum() <= SETTLED * posterior.sum():
+            break
+    correlation = _error_correlation(candidates, posterior, votes)
+    return Team(rates, log_prior, BASE_DEPENDENCE + MEASURED_DEPENDENCE * correlation)
+
+
+def log_scores(votes: Votes, team: Team, progress: Progress = quiet) -> Floats:
+    """Classes x items: calibrated log odds from the votes, whatever gold an item has."""
+    temperature = team.temperature(votes.per_item)
+    scores = team.rates.evidence(votes, progress)
+    scores += team.log_prior[:, None]
+    scores /= temperature
+    answered = votes.per_item > 0
+    excess = np.log(softmax(scores).sum(1, where=answered) + 1)
+    excess -= excess.mean()
+    bias = BIAS_GAIN * excess / (1 + (excess / BIAS_REACH) ** 2) ** 2
+    shared = 1 - TEMPERATURE / temperature
+    for label in range(votes.classes):
+        scores[label] -= bias[label] * shared
+    return scores
+
+
+def gold_sharpness(scores: Floats, gold: Ints) -> float:
+    """The factor on log odds, between a half and two, that best predicts the gold. One column per gold item.
+
+    Gold that the model mostly gets wrong is a list of corrections and no sample, so it changes nothing.
+    """
+    columns = np.arange(len(gold))
+    if not len(gold) or np.mean(scores.argmax(0) == gold) < 0.6 * softmax(scores).max(0).mean():
+        return 1.0
+    factors = np.geomspace(0.5, 2, 15)
+    fits = [np.log(softmax(factor * scores)[gold, columns] + 0.01).sum() for factor in factors]
+    log_weights = np.array(fits) - (np.log(factors) / 0.3) ** 2 / 2
+    return float(factors @ softmax(log_weights))
+
+
+def _slips(votes: Votes) -> Floats:
+    """The team's prior confusion. Slips into a rare class are as rare as its answers, or it would be swallowed."""
+    classes = votes.classes
+    frequency = (np.bincount(votes.label, minlength=classes) + 1) / (len(votes) + classes)
+    slips = (1 - np.eye(classes)) * SLIP * np.minimum(1 / classes, 2 * frequency)
+    return np.asarray(slips + np.diag(1 - slips.sum(1)))
+
+
+def _blend(votes: Votes) -> Floats:
+    """Per item, how much of the vote each E-step keeps."""
+    per_class = np.bincount(votes.annotator, minlength=votes.annotators) / votes.classes
+    novelty = NEWCOMER_ANSWERS / (NEWCOMER_ANSWERS + per_class)
+    newcomers = sums(votes.item, novelty[votes.annotator], votes.n) / np.maximum(votes.per_item, 1)
+    crowd = votes.per_item / (votes.per_item + CROWD_VOTES)
+    return np.asarray(1 - (1 - CROWD_BLEND * crowd) * (1 - NEWCOMER_BLEND * newcomers))
+
+
+def _rates(candidates: Candidates, belief: Floats, slips: Floats, annotators: int) -> Rates:
+    """The M-step: the team's confusion, then each person's errors as a multiple of the team's."""
+    cells, classes = candidates.cells, len(slips)
+    counts = candidates.count(belief)
+    team = sums(cells.entry, counts, slips.size).reshape(slips.shape) + TEAM_STRENGTH * slips
+    team /= team.sum(1, keepdims=True)
+    team_error = 1 - team.diagonal()
+    totals = sums(cells.row, counts, classes * annotators).reshape(classes, annotators)
+    wrong = sums(cells.annotator, counts * ~cells.right, annotators)
+    multiple = (wrong + SKILL_STRENGTH) / (team_error @ totals + SKILL_STRENGTH)
+    error = np.minimum(team_error[:, None] * multiple, max(0.95, 1 - 1 / classes))
+    return Rates(cells, counts, totals, error, team / team_error[:, None], ROW_STRENGTH)
+
+
+def _error_correlation(candidates: Candidates, posterior: Floats, votes: Votes) -> float:
+    """How much two votes on one item err together, beyond what their annotators' error rates explain."""
+    cells, size = candidates.cells, votes.classes * votes.annotators
+    counts = candidates.count(posterior)
+    error = sums(cells.row, counts * ~cells.right, size) / (sums(cells.row, counts, size) + 1e-9)
+    residual = ~cells.right - error[cells.row]
+    total, squares = candidates.total(residual), candidates.total(residual**2)
+    sizes = votes.per_item[candidates.item]
+    weight = posterior / sizes
+    return max(float(weight @ (total**2 - squares) / (weight @ (squares * (sizes - 1)) + 1)), 0.0)

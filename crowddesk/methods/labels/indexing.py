@@ -1,0 +1,27 @@
+"""Index arithmetic shared by the label models."""
+
+import numpy as np
+
+from crowddesk.methods.problem import Bools, Floats, Ints
+
+
+def compact(keys: Ints, size: int) -> tuple[Ints, Ints]:
+    """The distinct keys, all below `size`, in order, and each key's place among them."""
+    if size > 8 * len(keys):
+        return np.unique(keys, return_inverse=True)
+    present = np.zeros(size, bool)
+    present[keys] = True
+    distinct = np.flatnonzero(present)
+    place = np.empty(size, np.intp)
+    place[distinct] = np.arange(len(distinct))
+    return distinct, place[keys]
+
+
+def ranges(starts: Ints, sizes: Ints) -> Ints:
+    """The ranges of the given starts and sizes, one after the other."""
+    return np.repeat(starts - (np.cumsum(sizes) - sizes), sizes) + np.arange(sizes.sum())
+
+
+def sums(index: Ints, values: Floats | Ints | Bools, size: int) -> Floats:
+    """The values added up by their index. Unlike `np.bincount`, it gives floats for empty input too."""
+    return np.bincount(index, values, size).astype(float, copy=False)

@@ -1,0 +1,67 @@
+"""Confusion matrices as sparse counts over a prior, for Dawid-Skene and the default model."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from crowddesk.methods.labels.candidates import Cells
+from crowddesk.methods.labels.confusion import Confusion
+from crowddesk.methods.labels.fit import float_type
+from crowddesk.methods.labels.indexing import compact
+from crowddesk.methods.labels.votes import Votes
+from crowddesk.methods.problem import Floats
+from crowddesk.progress import Progress
+
+
+@dataclass(frozen=True)
+class Rates:
+    """P(given | true, annotator) = (count + strength * prior) / (row total + strength).
+
+    The prior is 1 - error on the diagonal, and error * pattern off it.
+    """
+
+    cells: Cells
+    counts: Floats
+    """Per cell."""
+    totals: Floats
+    """True class x annotator."""
+    error: Floats
+    """True class x annotator."""
+    pattern: Floats
+    """True x given class: where errors go. The diagonal is not read, and the rest of a row sums to one."""
+    strength: float
+
+    def log_cells(self) -> Floats:
+        """The log rate of each cell."""
+        cells = self.cells
+        error = self.error.take(cells.row)
+        prior = np.where(cells.right, 1 - error, error * self.pattern.take(cells.entry))
+        return np.log((self.counts + self.strength * prior) / (self.totals.take(cells.row) + self.strength))
+
+    def matrix_of(self, annotator: int) -> Floats:
+        error, own = self.error[:, annotator], self.cells.annotator == annotator
+        matrix = self.strength * error[:, None] * self.pattern
+        np.fill_diagonal(matrix, self.strength * (1 - error))
+        matrix[self.cells.true[own], self.cells.given[own]] += self.counts[own]
+        return np.asarray(matrix / (self.totals[:, [annotator]] + self.strength))
+
+    def confusion(self) -> Confusion:
+        classes, annotators = self.totals.shape
+        return Confusion(annotators, classes, self.matrix_of)
+
+    def evidence(self, votes: Votes, progress: Progress) -> Floats:
+        """Classes x items: the log likelihood of each item's votes, for every class and not only candidates."""
+        classes, cells = votes.classes, self.cells
+        pairs, pair_of_vote = compact(votes.pair, votes.annotators * classes)
+        annotator, given = np.divmod(pairs, classes)
+        pair_of_cell = np.searchsorted(pairs, cells.annotator * classes + cells.given)
+        bounds = np.searchsorted(cells.true, np.arange(classes + 1))
+        table = np.empty((classes, votes.n), float_type(classes * votes.n))
+        for true in range(classes):
+            progress(true, classes)
+            error, own = self.error[true][annotator], slice(bounds[true], bounds[true + 1])
+            rates = self.strength * np.where(given == true, 1 - error, error * self.pattern[true][given])
+            rates[pair_of_cell[own]] += self.counts[own]
+            rates /= self.totals[true][annotator] + self.strength
+            table[true] = np.bincount(votes.item, np.log(rates)[pair_of_vote], votes.n)
+        return table

@@ -1,0 +1,43 @@
+"""Which answer key was pressed, whatever the keyboard."""
+
+import sys
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+
+_DIGITS = "1234567890"
+# The top row by position, since AZERTY and other layouts need Shift for its digits.
+_TOP_ROW = {
+    "darwin": (18, 19, 20, 21, 23, 22, 26, 28, 25, 29),
+    "win32": tuple(range(2, 12)),
+}.get(sys.platform, tuple(range(10, 20)))
+# Remote desktops and on-screen keyboards may send the character without its position.
+_AZERTY = dict(zip("&é\"'(§è_çà", _DIGITS, strict=True))
+_K = Qt.Key
+_KEYPAD_WITHOUT_NUM_LOCK = dict(
+    zip(
+        (_K.Key_End, _K.Key_Down, _K.Key_PageDown, _K.Key_Left, _K.Key_Clear)
+        + (_K.Key_Right, _K.Key_Home, _K.Key_Up, _K.Key_PageUp, _K.Key_Insert),
+        _DIGITS,
+        strict=True,
+    )
+)
+_COMMANDS = (
+    Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier | Qt.KeyboardModifier.MetaModifier
+)
+
+
+def answer_key(event: QKeyEvent) -> str:
+    """The digit or small letter that a key press stands for, or "" for any other key."""
+    if event.modifiers() & _COMMANDS:
+        return ""
+    text = event.text()
+    if text.isascii() and text.isalnum():
+        return text.lower()
+    if event.modifiers() & Qt.KeyboardModifier.KeypadModifier:
+        # macOS flags the ordinary arrow keys as part of the keypad.
+        return "" if sys.platform == "darwin" else _KEYPAD_WITHOUT_NUM_LOCK.get(_K(event.key()), "")
+    position = event.nativeVirtualKey() if sys.platform == "darwin" else event.nativeScanCode()
+    if position in _TOP_ROW:
+        return _DIGITS[_TOP_ROW.index(position)]
+    return _AZERTY.get(text) or (text.lower() if text.isalpha() else "")

@@ -14,6 +14,7 @@ import numpy as np
 from crowddesk.errors import InputError
 from crowddesk.folders import user_folder
 from crowddesk.images.scan import identify, locate
+from crowddesk.methods.problem import Floats
 from crowddesk.project.facts import Topic
 from crowddesk.project.ids import Ids, positions
 from crowddesk.project.names import representatives
@@ -126,6 +127,10 @@ class Catalogue:
             raise InputError("This image is not in the image folder.")
         return locate(self.folder, path)
 
+    def has_pictures(self) -> bool:
+        """Whether the file carries its own pictures, as most hand-outs do."""
+        return self._store.database.value("SELECT 1 FROM pictures LIMIT 1") is not None
+
     def skipped(self) -> dict[str, str]:
         """The files that cannot be used on this computer, with the reason. A rescan tries them again."""
         return dict(self._store.database.rows("SELECT path, problem FROM seen WHERE problem NOT NULL"))
@@ -169,6 +174,13 @@ class Catalogue:
         with self._store.transaction():
             merged = {image: json.dumps({**self.details(image), **new}) for image, new in details.items()}
             self._store.facts.set(Topic.DETAILS, merged)
+
+    def features(self, images: list[int]) -> Floats | None:
+        """A few images' features, or None unless they all have them."""
+        histories = [self._store.facts.history(Topic.FEATURES, image) for image in images]
+        if not all(histories):
+            return None
+        return np.array([np.frombuffer(history[-1].value, "<f2") for history in histories], np.float32)
 
     def without_features(self) -> list[int]:
         done = self._store.database.rows("SELECT subject FROM facts WHERE topic = ?", (Topic.FEATURES,))

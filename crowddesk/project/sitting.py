@@ -103,14 +103,15 @@ class Sitting:
         unavailable = self._project.images.unavailable()
         return BatchRequest(records, self.annotator_id, pending, unavailable, self._allotment())
 
-    def take(self, batch: Batch) -> None:
-        """Queue a planned batch. Skipped questions return once there is nothing else."""
+    def take(self, batch: Batch) -> bool:
+        """Queue a planned batch, and say whether it brought anything. Skipped questions return last."""
         fresh = [q for q in batch.questions if q.key(self._job_id) not in self._given_since_request]
         if not batch.questions and not self.upcoming(1):
             fresh, self._skipped = self._skipped, []
         with self._store.transaction():
             since = self._queue.answered - self._answered_at_request
             self._queue.extend(self.job, batch, fresh, since)
+        return bool(batch.questions or fresh)
 
     def standing(self) -> Standing:
         figures = self._queue.figures or Batch([], 0, 0, 0, KINDS[self.job.kind].seconds)
@@ -134,24 +135,22 @@ class Sitting:
         if choice is Abstention.UNUSABLE:
             if any(len(question.images) > 1 for question in questions):
                 raise InputError("Say which of the images is unusable.")
-            self._give(questions, Verdict.UNUSABLE, lambda question: question.planned.images[0], seconds)
+            self.report(questions, seconds=seconds)
         elif choice is Abstention.CANT_TELL:
             self._give(questions, Verdict.CANT_TELL, lambda question: 0, seconds)
         else:
             self._give(questions, Verdict.CHOICE, lambda question: _option_id(question, choice), seconds)
 
     def report(
-        self, question: Question, position: int = 0, note: str = "", seconds: float | None = None
+        self, questions: Sequence[Question], position: int = 0, note: str = "", seconds: float | None = None
     ) -> None:
-        """Answer that the image at `position` of the question is unusable."""
-        image = question.planned.images[position]
-        self._give([question], Verdict.UNUSABLE, lambda question: image, seconds, note.strip())
-        self._queue.drop([image])
+        """Answer that the image at `position` of each question is unusable."""
+        self._give(questions, Verdict.UNUSABLE, lambda q: q.planned.images[position], seconds, note.strip())
+        self._queue.drop(question.planned.images[position] for question in questions)
 
-    def skip(self, question: Question) -> None:
+    def skip(self, *questions: Question) -> None:
         """Ask me later."""
-        if question.planned not in self._skipped:
-            self._skipped.append(question.planned)
+        self._skipped = list(dict.fromkeys([*self._skipped, *(question.planned for question in questions)]))
 
     def unavailable(self, image: int, reason: str) -> None:
         """An image failed to open: go on without it."""
@@ -203,7 +202,8 @@ class Sitting:
                     new += bool((mine.verdict == Verdict.UNDONE).all())
                 records = AnswerRecords.join(parts)
                 self._store.answers.append(records)
-                self._store.facts.set(Topic.NOTE, {int(records.id[0]): note} if note else {})
+                if note:
+                    self._store.facts.set(Topic.NOTE, dict.fromkeys(records.id.tolist(), note))
         except StorageError:
             parts = [
                 self._record(planned, verdict, choice, milliseconds, 0, 0) for planned, choice in choices

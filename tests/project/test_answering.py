@@ -85,7 +85,7 @@ def test_an_image_is_unusable_while_most_who_saw_it_say_so(project):
     sitting = project.begin("kinds", "Ana")
     question = sitting.next_question()
     image = question.planned.images[0]
-    sitting.report(question, note="lens cap")
+    sitting.report([question], note="lens cap")
 
     def usable():
         snapshot = project.snapshot("kinds")

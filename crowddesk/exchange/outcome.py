@@ -1,0 +1,159 @@
+"""A job's results with their names, each worked out when an export first needs it. Runs on any thread."""
+
+import json
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from crowddesk.images.scan import natural_key
+from crowddesk.methods.centroid.estimate import CentroidEstimate
+from crowddesk.methods.clusters.result import ClusterEstimate
+from crowddesk.methods.labels.agreement import Agreement, agreement
+from crowddesk.methods.labels.estimate import LabelEstimate
+from crowddesk.methods.problem import CANT_TELL, NONE, UNUSABLE, Ints
+from crowddesk.progress import Progress, quiet
+from crowddesk.project import results
+from crowddesk.project.snapshot import Snapshot
+
+
+@dataclass(frozen=True)
+class ImageFacts:
+    """What a project knows about its images, whatever the job."""
+
+    details: dict[int, str] = field(default_factory=dict)
+    """By image id, the imported facts as a JSON object."""
+    taken: dict[int, str] = field(default_factory=dict)
+    unreadable: frozenset[str] = frozenset()
+
+    def details_of(self, images: list[int]) -> dict[str, list[str]]:
+        """Each imported fact's value for each of the images."""
+        parsed = {text: json.loads(text) for text in self.details.values()}
+        rows = [parsed.get(self.details.get(image, ""), {}) for image in images]
+        names = dict.fromkeys(name for details in parsed.values() for name in details)
+        return {name: [row.get(name, "") for row in rows] for name in names}
+
+
+@dataclass(frozen=True)
+class Person:
+    """One annotator's part in a job. Figures are NaN where they cannot be known yet."""
+
+    place: int
+    """Among the snapshot's annotators."""
+    name: str
+    simulated: bool
+    left_out: bool
+    answers: int
+    cant_tell: int
+    unusable: int
+    seconds: float
+    reliability: float
+    low: float
+    high: float
+    findings: list[str]
+
+    @property
+    def marked_name(self) -> str:
+        return marked(self.name, self.simulated)
+
+
+def marked(name: str, simulated: bool) -> str:
+    return f"{name} (simulated)" if simulated and "simulated" not in name.lower() else name
+
+
+@dataclass
+class Outcome:
+    snapshot: Snapshot
+    facts: ImageFacts = field(default_factory=ImageFacts)
+    model: str | None = None
+    """How labels are worked out, where not by the job's own model."""
+    progress: Progress = quiet
+
+    @cached_property
+    def labels(self) -> LabelEstimate:
+        return results.label_results(self.snapshot, self.progress, self.model)
+
+    @cached_property
+    def centroid(self) -> CentroidEstimate:
+        return results.centroid_results(self.snapshot, self.progress)
+
+    @cached_property
+    def clusters(self) -> ClusterEstimate:
+        return results.cluster_results(self.snapshot, self.progress)
+
+    @cached_property
+    def agreement(self) -> Agreement:
+        return agreement(self.snapshot.problem, self.snapshot.job.ordered, self.progress)
+
+    @cached_property
+    def class_names(self) -> list[str]:
+        return [each.name for each in self.snapshot.classes]
+
+    @cached_property
+    def cluster_names(self) -> list[str]:
+        return results.cluster_names(self.snapshot, self.clusters)
+
+    @cached_property
+    def paths(self) -> list[str]:
+        """One per item."""
+        return self.snapshot.paths()
+
+    @cached_property
+    def places(self) -> Ints:
+        """Per item, its place from 0 when the items are listed by path."""
+        keys = [natural_key(path) for path in self.paths]
+        return np.argsort(np.array(sorted(range(len(keys)), key=keys.__getitem__), np.int64))
+
+    @cached_property
+    def files(self) -> tuple[list[str], Ints]:
+        """Every readable file in natural order, identical ones too, and its item or NONE."""
+        images = self.snapshot.index.files
+        paths = sorted(images.keys() - self.facts.unreadable, key=natural_key)
+        return paths, self.snapshot.items([images[path] for path in paths])
+
+    @cached_property
+    def notes(self) -> dict[int, str]:
+        """By item, what those who reported it as unusable wrote."""
+        snapshot = self.snapshot
+        found: dict[int, list[str]] = {}
+        for row in np.flatnonzero(snapshot.reported != NONE).tolist():
+            if note := snapshot.notes.get(int(snapshot.record_ids[row])):
+                found.setdefault(int(snapshot.reported[row]), []).append(note)
+        return {item: "; ".join(dict.fromkeys(notes)) for item, notes in found.items()}
+
+    @cached_property
+    def people(self) -> list[Person]:
+        """Those who have answered."""
+        snapshot, answers = self.snapshot, self.snapshot.answers
+        total, cant_tell, unusable = (
+            np.bincount(answers.annotator[rows], minlength=len(snapshot.annotators)).tolist()
+            for rows in (slice(None), answers.choice == CANT_TELL, answers.choice == UNUSABLE)
+        )
+        figures, findings = self._judged()
+        return [
+            Person(
+                i,
+                person.name,
+                person.simulated,
+                i in snapshot.left_out,
+                total[i],
+                cant_tell[i],
+                unusable[i],
+                *figures[i],
+                findings=[text for who, text in findings if who == i],
+            )
+            for i, person in enumerate(snapshot.annotators)
+            if total[i]
+        ]
+
+    def _judged(self) -> tuple[list[tuple[float, float, float, float]], list[tuple[int, str]]]:
+        """Per annotator the pace and the reliability with its interval; and findings, each with its annotator."""
+        from crowddesk.methods.triplets.reliability import judge
+
+        snapshot = self.snapshot
+        judged = self.centroid.reliability if snapshot.job.kind == "centroid" else judge(snapshot.problem)
+        paces = [snapshot.pace(i) or np.nan for i in range(len(snapshot.annotators))]
+        figures = list(
+            zip(paces, judged.score.tolist(), judged.low.tolist(), judged.high.tolist(), strict=True)
+        )
+        return figures, [(finding.annotator, "answers at chance level") for finding in judged.findings]

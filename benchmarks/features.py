@@ -1,4 +1,4 @@
-"""Picture features: speed, agreement with the reference implementation, and what they tell apart.
+"""From files to features: the speed of each step, and agreement with the reference implementation.
 
     python -m benchmarks.features [--reference]
 
@@ -7,8 +7,11 @@
 
 import argparse
 import hashlib
+import io
+import statistics
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -19,7 +22,8 @@ from crowddesk.folders import user_folder
 from crowddesk.images import model
 from crowddesk.images.decode import decode
 from crowddesk.images.features import MODEL_NAME, extract, pooled
-from crowddesk.images.scan import walk
+from crowddesk.images.previews import encode_preview
+from crowddesk.images.scan import identify, walk
 
 SETS = ("labelme", "flowers")
 
@@ -65,6 +69,44 @@ def report_speed(name: str, files: list[Path]) -> None:
     )
 
 
+def milliseconds(work: Callable[..., object], *arguments: object) -> str:
+    """The median processor time of five calls."""
+    times = []
+    for _ in range(5):
+        start = time.process_time()
+        work(*arguments)
+        times.append(time.process_time() - start)
+    return f"{1000 * statistics.median(times):.0f} ms"
+
+
+def report_files(photo: Path) -> None:
+    formats = data_folder() / "formats"
+    for file in (photo, formats / "pillow-heif/pug.heic"):
+        steps = (f"decode to {size}: {milliseconds(decode, file, size)}" for size in (160, 1280, None))
+        print(f"{file.name}: identify {milliseconds(identify, file)}", *steps, sep=", ")
+    others = ("pillow-heif/arrow.heic", "exif-orientation/Landscape_1.jpg", "exif-orientation/Portrait_1.jpg")
+    for size in ("small", "normal"):
+        previews = [encode_preview(file, size) for file in (photo, *(formats / name for name in others))]
+        print(
+            f"{size} previews: {[round(len(preview) / 1000) for preview in previews]} kB; {photo.name}: "
+            f"encode {milliseconds(encode_preview, photo, size)}, decode {milliseconds(decode, previews[0])}"
+        )
+
+
+def report_scan(folder: Path, count: int = 100_000) -> None:
+    Image.effect_noise((32, 32), 40).save(tiny := io.BytesIO(), "JPEG")
+    files = [folder / f"camera {number // 1000}" / f"IMG_{number}.jpg" for number in range(count)]
+    for file in files:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(tiny.getvalue())
+    start = time.process_time()
+    for file in files:
+        identify(file)
+    print(
+        f"{count:,} tiny JPEGs: identify {time.process_time() - start:.1f} s, walk {milliseconds(walk, folder)}"
+    )
+
+
 def report_reference(folder: Path, paths: list[str], features: np.ndarray) -> None:
     """The reference opens, resizes and normalises the files itself, and computes in 32 bits."""
     import torch
@@ -99,7 +141,10 @@ def main() -> None:
         if reference:
             report_reference(folder, paths[::10], features[::10])
     with tempfile.TemporaryDirectory() as scratch:
-        report_speed("12-megapixel JPEG", [camera_photo(Path(scratch))] * 100)
+        photo = camera_photo(Path(scratch))
+        report_speed("12-megapixel JPEG", [photo] * 100)
+        report_files(photo)
+        report_scan(Path(scratch, "many"))
     print(f"model: {model.model_file().stat().st_size / 1e6:.1f} MB")
 
 

@@ -296,8 +296,9 @@ def _desert(scene: _Scene) -> None:
     if scene.chance(0.15):
         scene.skyline(horizon + 15, between(85, 135), "#a8756f", 0.6)
     elif scene.chance(0.75):
-        for near, x in zip((0.4, 0.6, 0.85), (70, *scene.rng.sample((260, 400), 2)), strict=True):
-            _mesa(scene, x + between(-30, 30), horizon + 18, between(14, 50), between(100, 150) * near, near)
+        for near, place in zip((0.4, 0.6, 0.85), (70, *scene.rng.sample((260, 400), 2)), strict=True):
+            x = place + between(-30, 30)
+            _mesa(scene, x, horizon + 18, between(14, 50), between(100, 150) * near, near)
     for layer in range(4):
         near, level = 0.55 + 0.15 * layer, horizon + (335 - horizon) * layer / 3
         dune = scene.wave(level, 5 + 4 * layer, between(55, 85))

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from crowddesk.images.formats import check_size
 
+_JPEG_SEGMENT = re.compile(rb"\xff([^\0\xff])(..)", re.DOTALL)
 _END_OF_JPEG = re.compile(b"\xff\xd9")
 
 
@@ -24,15 +25,12 @@ class Coded(NamedTuple):
 def _jpeg(data: memoryview) -> Coded:
     parts, exif, at, ordinary, marker = [], None, 2, False, 0
     while marker != 0xDA:  # the first scan
-        if at + 4 > len(data):
+        start = _JPEG_SEGMENT.search(data, at)  # some cameras pad between segments
+        if start is None:
             raise EOFError
-        lead, marker, length = struct.unpack_from(">BBH", data, at)
-        if lead != 0xFF or marker in (0, 0xFF):  # padding between segments
-            at, marker = at + 1, 0
-            continue
-        segment = _slice(data, at, 2 + length)
-        at += 2 + length
-        if marker == 0xE1 and segment[4:8] == b"Exif":
+        marker, segment = start[1][0], _slice(data, start.start(), 2 + int.from_bytes(start[2]))
+        at = start.start() + len(segment)
+        if marker == 0xE1 and bytes(segment[4:8]) == b"Exif":
             exif = exif or bytes(segment[4:])
         elif marker < 0xE0:
             parts.append(segment)

@@ -90,7 +90,9 @@ def _reason(error: Exception) -> str:
         case _ if isinstance(error, EOFError) or "truncated" in str(error).lower():
             return "the file is truncated, as after a copy that did not finish"
         case _:
-            return "the file is damaged, or is a variant of its format that CrowdDesk cannot read"
+            return (
+                "the file is damaged or incomplete, or is a variant of its format that CrowdDesk cannot read"
+            )
 
 
 @cache

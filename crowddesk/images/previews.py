@@ -42,7 +42,7 @@ def _full_size(file: Path) -> bytes:
 
 def thumbnail_bytes(image: Image.Image, longest: int) -> bytes:
     """A decoded image as a small JPEG, which every browser and mail program shows."""
-    return _encoded(shrink(image, longest), "JPEG", quality=80, optimize=True)
+    return _encoded(shrink(image, longest), "Jpeg", quality=80, optimize=True)
 
 
 def _encoded(image: Image.Image, name: str, **options: object) -> bytes:

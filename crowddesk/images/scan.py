@@ -91,7 +91,7 @@ def _list_folder(
         if count % 4096 == 4095:
             progress(len(listing.files) + len(found) - count, 0)
         item, name = found[disk_name], unicodedata.normalize("NFC", disk_name)
-        is_image = name.rpartition(".")[2].lower() in formats.SUFFIXES
+        is_image = "." in name and name.rpartition(".")[2].lower() in formats.SUFFIXES
         if name.startswith("._") or name.lower() in _LITTER or (name[0] == "." and not is_image):
             continue
         entry = Entry(prefix + name, disk_prefix + disk_name)

@@ -6,6 +6,8 @@ from typing import Literal
 
 import platformdirs
 
+SUFFIX = ".crowddesk"
+
 
 def user_folder(purpose: Literal["backups", "demo", "logs", "models", "settings"]) -> Path:
     """The folder for one purpose, made if need be. CROWDDESK_HOME moves them all."""
@@ -13,3 +15,9 @@ def user_folder(purpose: Literal["backups", "demo", "logs", "models", "settings"
     folder = Path(home, purpose)
     folder.mkdir(parents=True, exist_ok=True)
     return folder
+
+
+def projects_folder() -> Path:
+    """Where a new project's file goes unless the user says otherwise."""
+    documents = Path(os.environ.get("CROWDDESK_HOME") or platformdirs.user_documents_dir())
+    return documents if documents.is_dir() else Path.home()

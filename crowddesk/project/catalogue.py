@@ -97,6 +97,10 @@ class Catalogue:
             self._folder = next((place.resolve() for place in usable), None)
         return self._folder
 
+    def folder_was_chosen(self) -> bool:
+        """Whether this user has picked the image folder, so that it may be scanned unasked."""
+        return self.folder is not None and was_chosen(self.folder)
+
     def choose_folder(self, folder: Path) -> None:
         """Say where the images are. A scan then finds moved ones by their content."""
         if not folder.is_dir():
@@ -216,7 +220,6 @@ class Catalogue:
 
 
 def was_chosen(folder: Path) -> bool:
-    """Whether this user has picked the folder for some project, so that it may be scanned unasked."""
     with suppress(OSError):
         return _choice_marker(folder.resolve()).exists()
     return False

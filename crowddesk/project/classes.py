@@ -1,6 +1,7 @@
 """The classes of one label job."""
 
 import json
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
@@ -35,6 +36,20 @@ class LabelClass:
 _STYLE = ("position", "key", "colour", "description", "example")
 
 
+def styled(new: dict[int, str], before: list[LabelClass]) -> list[LabelClass]:
+    """New classes, by id, placed after the others, each with a free digit and the next colour."""
+    taken = {each.key for each in before}
+    # A class named by a digit, such as a grade on a scale, gets that digit.
+    own = {one: name[0] for one, name in new.items() if re.fullmatch(r"[0-9]([\s:)].*|\.( .*)?)?", name)}
+    own = {one: key for one, key in own.items() if key not in taken and list(own.values()).count(key) == 1}
+    free = (key for key in KEYS[:10] if key not in taken and key not in own.values())
+    start = max((each.position + 1 for each in before), default=0)
+    return [
+        LabelClass(one, name, place, own.get(one) or next(free, ""), COLOURS[place % len(COLOURS)])
+        for place, (one, name) in enumerate(new.items(), start)
+    ]
+
+
 class Classes(Register):
     """`rename`, `join` (merge one class into another) and `separate` take class ids. Answers follow."""
 
@@ -57,7 +72,7 @@ class Classes(Register):
         return self._listed[2]
 
     def ensure(self, names: Iterable[str]) -> list[int]:
-        """The id for each name. New classes go last, with a free digit and the next colour."""
+        """The id for each name. New classes go last."""
         with self._store.transaction():
             before = self.all()
             ids = super().ensure(names)
@@ -65,15 +80,7 @@ class Classes(Register):
                 raise InputError(f"A job has at most {MAX_CLASSES:,} classes.")
             old = {each.id for each in before}
             new = {one: self.names().spelled[one] for one in ids if one not in old}
-            # A class named by a digit, such as a grade on a scale, gets that digit.
-            taken = {each.key for each in before}
-            own = {one: name for one, name in new.items() if name in set(KEYS[:10]) - taken}
-            free = (key for key in KEYS[:10] if key not in taken and key not in own.values())
-            start = max((each.position + 1 for each in before), default=0)
-            self._write(
-                LabelClass(one, name, place, own.get(one) or next(free, ""), COLOURS[place % len(COLOURS)])
-                for place, (one, name) in enumerate(new.items(), start)
-            )
+            self._write(styled(new, before))
         return ids
 
     def add(self, name: str) -> LabelClass:

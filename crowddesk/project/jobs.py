@@ -142,8 +142,7 @@ class Jobs:
             raise InputError("A label job needs at least two classes.")
         if job.kind != "label" and classes:
             raise InputError(f"A {job.kind} job has no classes.")
-        count = len(self._catalogue.index().within(job.folders) if images is None else images)
-        count = min(count, job.sample or count)
+        count = self.count_images(job) if images is None else len(images)
         if not count:
             raise InputError("There are no images to ask about: the folder holds none that can be read.")
         if count < kind.fewest_images:
@@ -152,6 +151,13 @@ class Jobs:
             raise InputError(f"{count} images cannot make {job.settings.k} clusters.")
         expected_answers(job.kind, count, job.settings, max(len(job.team), 1))
         return count
+
+    def count_images(self, job: Job) -> int:
+        """How many images a job has, or would have if it were started."""
+        if job.chosen:
+            return len(self._store.facts.get(Topic.MEMBER, job.id))
+        count = len(self._catalogue.index().within(job.folders))
+        return min(count, job.sample or count)
 
     def update(self, job: Job, **changes: Any) -> Job:
         """Change attributes of a job, such as `instructions=` or `settings=`."""

@@ -29,7 +29,6 @@ from crowddesk.project.store import Store
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-SUFFIX = ".crowddesk"
 PREVIEW_PIXELS = 2048
 ASSIGNMENT_TEXT = "Which of these is it most like?"
 

@@ -27,6 +27,8 @@ class Store:
         self.ids = IdSource()
         self.facts = Facts(database, self.ids)
         self.answers = AnswerLog(database)
+        self.outside_changes = 0
+        """How often another window has been found to have written to the file."""
         self._last_answer = 0
 
     @classmethod
@@ -94,6 +96,7 @@ class Store:
         """Take in what other windows have written, and say whether there was anything."""
         if not self.database.changed_outside():
             return False
+        self.outside_changes += 1
         self._forget()
         if self._last_answer and self._last_answer not in self.answers.all().id:
             self.database.distrust()

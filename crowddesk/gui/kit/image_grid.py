@@ -123,7 +123,7 @@ class ImageGrid(QListView):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.currentIndex().isValid():
             self.opened.emit(self.currentIndex().row())
-        elif event.text().isalnum():
+        elif event.text().isprintable() and event.text():
             event.ignore()  # class keys belong to the screen around the grid
         else:
             super().keyPressEvent(event)

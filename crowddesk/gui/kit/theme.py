@@ -55,6 +55,7 @@ _STYLE = """
 QLabel[role=muted] {{ color: {muted}; }}
 QLabel[role=warning] {{ color: {warning}; }}
 QFrame[role=card] {{ background: {surface}; border: 1px solid {line}; border-radius: 8px; }}
+QFrame[role=sidebar] {{ background: {surface}; border: 0; border-right: 1px solid {line}; }}
 QFrame[role=notice] {{ background: {tint}; border-radius: 8px; }}
 QFrame[role=warning] {{ background: {warning_tint}; border-radius: 8px; }}
 QLabel[role=warning] {{ background: transparent; }}

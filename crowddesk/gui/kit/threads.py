@@ -55,7 +55,7 @@ class Task(Generic[T]):
         progress: Progress | None = None,
         ended: Callable[[], object] | None = None,
     ) -> None:
-        self._owner, self._work = owner, work
+        self.owner, self._work = owner, work
         self._then, self._failed, self._progress, self._ended = then, failed, progress, ended
         self._post = main_thread()
         self._cancelled, self._interrupted, self._reported = False, False, 0.0
@@ -99,12 +99,12 @@ class Task(Generic[T]):
             self._post(lambda: self._progress and self._wanted() and self._progress(done, total))
 
     def _wanted(self) -> bool:
-        return not self._cancelled and isValid(self._owner)
+        return not self._cancelled and isValid(self.owner)
 
     def _finish(self, outcome: list[T], error: BaseException | None) -> None:
         _running.discard(self)
         owner, then, failed, ended, wanted = (
-            self._owner,
+            self.owner,
             self._then,
             self._failed,
             self._ended,
@@ -158,6 +158,16 @@ class Latest(QObject):
 def idle() -> bool:
     """Whether every task has delivered its outcome."""
     return not _running
+
+
+def cancel_owned_by(ancestor: QObject) -> None:
+    """Cancel the tasks of an object and of everything in it."""
+    for task in list(_running):
+        owner = task.owner if isValid(task.owner) else None
+        while owner is not None and owner is not ancestor:
+            owner = owner.parent()
+        if owner is not None:
+            task.cancel()
 
 
 def stop_all(seconds: float) -> None:

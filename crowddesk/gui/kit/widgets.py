@@ -114,7 +114,7 @@ def column(*items: Item, spacing: int = 8, margin: int = 0) -> QBoxLayout:
     return _filled(QVBoxLayout(), items, spacing, margin)
 
 
-def frame(layout: QLayout, role: Literal["", "card", "notice", "warning"] = "") -> QFrame:
+def frame(layout: QLayout, role: Literal["", "card", "notice", "warning", "sidebar"] = "") -> QFrame:
     widget = QFrame()
     widget.setProperty("role", role)
     widget.setLayout(layout)

@@ -1,0 +1,1 @@
+"""The sample project: drawn landscapes and simulated teammates."""

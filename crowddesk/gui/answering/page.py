@@ -1,0 +1,255 @@
+"""The screen on which one person answers one job."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QEvent, Qt, QTimer, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut, QShowEvent
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from crowddesk.gui.answering.bars import Tool, TopBar
+from crowddesk.gui.answering.board import ZOOM_STEP, Board
+from crowddesk.gui.answering.ending import Ending
+from crowddesk.gui.answering.flow import AHEAD, Flow
+from crowddesk.gui.answering.stopwatch import Stopwatch
+from crowddesk.gui.desk import Desk
+from crowddesk.gui.kit.dialogs import tell
+from crowddesk.gui.kit.widgets import Notice, OneLine, column, row
+from crowddesk.project.questions import Abstention, Question
+from crowddesk.project.sitting import Choice
+
+if TYPE_CHECKING:
+    from crowddesk.gui.answering.sheet import Sheet
+    from crowddesk.project.project import Project
+
+_GRID_HINT = "Select images with Shift, Ctrl or by dragging, then press a class's key."
+
+
+class AnswerPage(QWidget):
+    leave_wanted = Signal()
+    switch_wanted = Signal()
+
+    def __init__(self, desk: Desk, job_id: int, annotator: str) -> None:
+        super().__init__()
+        self.job_id, self._desk = job_id, desk
+        self.flow = Flow(self, desk, job_id, annotator)
+        self.board, self.ending = Board(desk), Ending(desk)
+        self.sheet: Sheet | None = None
+        self._watch, self._no_folder = Stopwatch(), False
+        self._top, self._notice = TopBar(self.leave_wanted.emit, self.switch_wanted.emit), Notice("warning")
+        self._top.show_person(annotator)
+        self._hint = OneLine(role="muted")
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.board)
+        self._pages.addWidget(self.ending)
+
+        stage = self.board.stage
+        self._undo = Tool("Undo  ⌫", self.flow.undo, "Take back the last answer (Backspace or Ctrl+Z)")
+        self._grid = Tool("Grid", self.toggle_grid, "Label many thumbnails with one key (Ctrl+G)", "link")
+        self._read = Tool("Instructions", self._show_instructions, "Read the instructions (Ctrl+I)", "link")
+        self._tools = [
+            Tool("Skip  Space", self.skip, "Ask me this one later"),
+            Tool(
+                "Can’t tell  ?", lambda: self.answer(Abstention.CANT_TELL), "No vote: someone else is asked"
+            ),
+            Tool("Unusable  Del", self.report, "The image is blank, broken or does not belong here"),
+            Tool(
+                "Zoom in",
+                lambda: stage.zoom_by(ZOOM_STEP),
+                "+ or the wheel; drag or arrow keys to move",
+                "link",
+            ),
+            Tool("Zoom out", lambda: stage.zoom_by(1 / ZOOM_STEP), "− or the wheel", "link"),
+            Tool("Brighter", lambda: self._brighten(1), "Page Up; Home resets it", "link"),
+            Tool("Darker", lambda: self._brighten(-1), "Page Down; Home resets it", "link"),
+        ]
+        bottom = row(
+            self._undo,
+            *self._tools[:3],
+            6,
+            (self._hint, 1),
+            self._read,
+            self._grid,
+            *self._tools[3:],
+            spacing=6,
+        )
+        self.setLayout(column(self._top, self._notice, (self._pages, 1), bottom, spacing=10, margin=12))
+        job = desk.overview.job(job_id)
+        self._is_label = bool(job and job.kind == "label")
+        self.board.picker.setVisible(self._is_label)
+        self._grid.setVisible(self._is_label and not (job and job.is_study))
+        self._read.setVisible(bool(job and job.instructions))
+
+        for keys, act in (("Ctrl+G", self.toggle_grid), ("Ctrl+I", self._show_instructions)):
+            QShortcut(QKeySequence(keys), self, act, autoRepeat=False)
+        self.flow.advanced.connect(self._show_question)
+        self.flow.updated.connect(self._show_state)
+        self.board.chosen.connect(self.answer)
+        stage.shown.connect(self._watch.restart)
+        stage.failed.connect(self._image_failed, Qt.ConnectionType.QueuedConnection)
+        self.ending.leave_wanted.connect(self.leave_wanted)
+        self.ending.switch_wanted.connect(self.switch_wanted)
+        desk.changed.connect(self._try_images_again)
+        self._slow = QTimer(self, singleShot=True, interval=250)
+        self._slow.timeout.connect(self._say_planning)
+        self._slow.start()
+
+    @property
+    def in_grid(self) -> bool:
+        return self.board.pages.currentWidget() is self.sheet
+
+    def answer(self, choice: Choice) -> None:
+        questions, seconds = self._at_hand(), self._watch.seconds
+        self.flow.give(questions, lambda sitting: sitting.answer_all(questions, choice, seconds))
+        if self.in_grid:
+            self._watch.restart()
+
+    def skip(self) -> None:
+        questions = self._at_hand()
+        self.flow.give(questions, lambda sitting: sitting.skip(*questions))
+
+    def report(self) -> None:
+        from crowddesk.gui.answering.unusable import ask_what_is_unusable
+
+        questions, seconds = self._at_hand(), self._watch.seconds
+
+        def give(position: int, note: str) -> None:
+            self.flow.give(
+                questions, lambda sitting: sitting.report(questions, position, note, seconds), forced=True
+            )
+
+        if questions:
+            ask_what_is_unusable(self, questions[0], give)
+
+    def toggle_grid(self) -> None:
+        from crowddesk.gui.answering.sheet import PAGE, Sheet
+
+        if self._grid.isHidden():
+            return
+        if self.sheet is None:
+            self.sheet = Sheet(self._desk)
+            self.board.pages.addWidget(self.sheet)
+        self.board.pages.setCurrentWidget(self.board.stage if self.in_grid else self.sheet)
+        self._grid.setText("One at a time" if self.in_grid else "Grid")
+        self._hint.setText(_GRID_HINT if self.in_grid else "")
+        for tool in self._tools[3:]:
+            tool.setVisible(not self.in_grid)
+        self._watch.restart()
+        self._focus()
+        self.flow.want(2 * PAGE if self.in_grid else AHEAD)
+        self._show_question()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        actions: dict[int, Callable[[], object]] = {
+            Qt.Key.Key_Backspace: self.flow.undo,
+            Qt.Key.Key_Space: self.skip,
+            Qt.Key.Key_Question: lambda: self.answer(Abstention.CANT_TELL),
+            Qt.Key.Key_Delete: self.report,
+            Qt.Key.Key_PageUp: lambda: self._brighten(1),
+            Qt.Key.Key_PageDown: lambda: self._brighten(-1),
+            Qt.Key.Key_Home: lambda: self._brighten(0),
+            Qt.Key.Key_Escape: self.leave_wanted.emit,
+        }
+        if event.key() not in actions:
+            event.ignore()
+        elif not event.isAutoRepeat():
+            actions[event.key()]()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._focus()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.ActivationChange:
+            self._watch.set_running(self.isActiveWindow())
+
+    def _at_hand(self) -> list[Question]:
+        """What a key press is about. Nobody can answer a picture that they have not been shown."""
+        if self._pages.currentWidget() is not self.board:
+            return []
+        if self.sheet is not None and self.in_grid:
+            return self.sheet.selected()
+        return self.flow.questions[:1] if self.board.stage.is_shown else []
+
+    def _focus(self) -> None:
+        (self.sheet if self.sheet is not None and self.in_grid else self.board).setFocus()
+
+    def _show_question(self) -> None:
+        questions, state, stage = self.flow.questions, self.flow.state, self.board.stage
+        if state is None or self._no_folder:
+            return
+        if not questions:
+            self._slow.start()
+        elif self._pages.currentWidget() is not self.board:
+            self._pages.setCurrentWidget(self.board)
+            self._focus()
+        if questions and self._top.question.text() != questions[0].text:
+            self._top.question.setText(questions[0].text)
+        if self.sheet is not None and self.in_grid:
+            self.sheet.show_questions(state.job, questions, state.details)
+        else:
+            stage.show_questions(questions, state.details)
+            if not stage.is_shown:
+                stage.repaint()
+            stage.decode_ahead()
+
+    def _show_state(self) -> None:
+        if (state := self.flow.state) is None:
+            return
+        self._top.show_state(state, self.flow.ended)
+        self.board.picker.set_classes(state.classes)
+        self._undo.setEnabled(state.can_undo)
+        for tool in self._tools:
+            tool.setEnabled(not self.flow.ended)
+        if not self.in_grid and not self._hint.text().startswith("Brightness"):
+            self._hint.setText(" ".join(state.job.instructions.split()))
+        if self.flow.ended and not self._no_folder:
+            self._top.question.setText(state.job.name)
+            self.ending.show_end(state)
+            self._show_ending()
+
+    def _say_planning(self) -> None:
+        if not self.flow.questions and not self.flow.ended and not self._no_folder:
+            self.ending.show_planning()
+            self._show_ending()
+
+    def _show_ending(self) -> None:
+        if self._pages.currentWidget() is not self.ending:
+            self._pages.setCurrentWidget(self.ending)
+            self.setFocus()
+
+    def _show_instructions(self) -> None:
+        if self.flow.state and self.flow.state.job.instructions:
+            tell(self, self.flow.state.job.instructions, "Instructions")
+
+    def _brighten(self, steps: int) -> None:
+        level = self.board.stage.brighten(steps)
+        self._hint.setText(f"Brightness {level:+}; Home resets it" if level else "")
+        self._show_state()
+
+    def _image_failed(self, image: int, reason: str) -> None:
+        def reachable(project: "Project") -> bool:
+            return project.images.has_pictures() or bool(
+                project.images.folder and project.images.folder.is_dir()
+            )
+
+        def go_on(folder_is_there: bool) -> None:
+            questions = [question for question in self.flow.questions if image in question.planned.images]
+            if not folder_is_there:
+                self._no_folder = True
+                self.ending.show_no_folder()
+                self._show_ending()
+            elif questions:
+                # The file's name is left out, since it may give the class away.
+                cause = reason.rpartition(": ")[2].rstrip(".")
+                self._notice.say(
+                    f"One image was passed over: {cause}.", Tool("OK", self._notice.hide, "Hide this")
+                )
+                self.flow.give(questions, lambda sitting: sitting.unavailable(image, reason), forced=True)
+
+        self._desk.ask(self, reachable, go_on)
+
+    def _try_images_again(self) -> None:
+        if self.board.stage.pictures.failures:
+            self.board.stage.pictures.failures.clear()
+            self._no_folder = False
+            self._show_question()

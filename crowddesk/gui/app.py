@@ -1,0 +1,68 @@
+"""Starting and ending the program with a window."""
+
+import gc
+import os
+import signal
+import sys
+from pathlib import Path
+from typing import NoReturn
+
+from PySide6.QtCore import QEvent, QTimer
+from PySide6.QtGui import QFileOpenEvent
+from PySide6.QtWidgets import QApplication
+
+from crowddesk.gui import crash
+from crowddesk.gui.kit import threads
+from crowddesk.gui.kit.theme import apply_theme
+from crowddesk.gui.preferences import setting
+from crowddesk.gui.window import Window
+
+
+class _MacApplication(QApplication):
+    """The Finder names a double-clicked file in an event rather than on the command line."""
+
+    def event(self, event: QEvent) -> bool:
+        for window in self.topLevelWidgets() if isinstance(event, QFileOpenEvent) else ():
+            if isinstance(window, Window) and isinstance(event, QFileOpenEvent):
+                window.open_project(Path(event.file()))
+        return super().event(event)
+
+
+def start() -> QApplication:
+    """The application, set up so that background threads cannot hold up or upset the window."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # leaves a core for the window
+    sys.setswitchinterval(0.0002)  # each call into Qt may wait this long for a busy Python thread
+    app = (_MacApplication if sys.platform == "darwin" else QApplication)(sys.argv[:1])
+    app.setApplicationName("CrowdDesk")
+    app.setDesktopFileName("crowddesk")
+    apply_theme(app, setting("theme", "system"))
+    app.styleHints().colorSchemeChanged.connect(lambda: apply_theme(app, setting("theme", "system")))
+    # The collector would otherwise run, and destroy widgets, on whichever thread happens to allocate.
+    gc.disable()
+    collector = QTimer(app, interval=1000)
+    collector.timeout.connect(_collect)
+    collector.start()
+    return app
+
+
+def run(path: Path | None) -> NoReturn:
+    app = start()
+    crash.catch_errors()
+    window = Window(path)
+    window.show()
+    signal.signal(signal.SIGINT, lambda *_: window.close())
+    signal.signal(signal.SIGTERM, lambda *_: window.close())
+    status = app.exec()
+    window.close_project()
+    threads.stop_all(seconds=1)
+    # Every answer is saved and the file is closed. A thread still inside a decoder must not meet the
+    # interpreter's shutdown, which is where such programs crash.
+    os._exit(status)
+
+
+def _collect() -> None:
+    young, middle, old = gc.get_count()
+    if young > 20_000:  # modules have been loaded, which live for ever and would make every later pass slow
+        gc.freeze()
+    elif young > 700:
+        gc.collect(2 if old > 30 else 1 if middle > 10 else 0)

@@ -1,0 +1,140 @@
+"""Starting a job, or changing one that has started."""
+
+import secrets
+from dataclasses import fields
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QTabWidget, QWidget
+
+from crowddesk.errors import InputError
+from crowddesk.gui.desk import Desk
+from crowddesk.gui.kit.dialogs import Dialog
+from crowddesk.gui.kit.widgets import Notice, button, named
+from crowddesk.gui.setup.job_forms import KIND_NAMES, Advanced, Basics, Scope
+from crowddesk.methods.hashing import fold
+from crowddesk.methods.planning import Settings
+from crowddesk.project.jobs import Job
+from crowddesk.project.kinds import KINDS, expected_answers
+from crowddesk.wording import counted, duration
+
+if TYPE_CHECKING:
+    from crowddesk.project.project import Project
+
+USUAL_TEAM = 3
+
+
+def edit_job(desk: Desk, owner: QWidget, job: Job | None = None) -> None:
+    """Open the dialog for a job, or for a new one."""
+    job = job or Job("", "label", settings=Settings(seed=secrets.randbits(31)))
+
+    def read(project: "Project") -> tuple[list[str], int]:
+        return project.images.detail_names(), int((project.store.answers.all().job == job.id).sum())
+
+    desk.ask(owner, read, lambda known: JobDialog(desk, owner, job, *known).open())
+
+
+class JobDialog(Dialog):
+    def __init__(self, desk: Desk, owner: QWidget, job: Job, details: list[str], answered: int) -> None:
+        super().__init__(owner, "Job settings" if job.id else "New job", width=640)
+        self._desk, self._before, self._answered = desk, job, answered
+        self._soon = QTimer(self, singleShot=True, interval=0)
+        self.basics, self.scope = Basics(job, self._soon.start), Scope(job, self._soon.start)
+        self.advanced = Advanced(job, details, self._soon.start)
+        self.tabs, self.estimate = named(QTabWidget(), "Parts of the job"), Notice()
+        self.tabs.addTab(self.basics, "Question")
+        self.tabs.addTab(self.scope, "People and images")
+        self.tabs.addTab(self.advanced, "Advanced")
+        done = button("Save" if job.id else "Start", self._save, "primary")
+        trial = [] if job.id else [button("Try a few questions", self._try)]
+        self.lay_out((self.tabs, 1), self.estimate, buttons=[*trial, None, self.cancel_button(), done])
+        self._soon.timeout.connect(self._update)
+        desk.changed.connect(self._images_changed)
+        self._images_changed()
+        self.basics.question.setFocus()
+
+    def job(self) -> Job:
+        """As the forms now describe it."""
+        taken = {fold(job.name) for job in self._desk.overview.jobs}
+        usual = KIND_NAMES[self.basics.kind]
+        names = (usual if n == 1 else f"{usual} {n}" for n in range(1, len(taken) + 2))
+        job = self.basics.fill(
+            self._before, self._before.name or next(n for n in names if fold(n) not in taken)
+        )
+        return self.advanced.fill(self.scope.fill(job, self.advanced.is_adaptive(job.kind), self._answered))
+
+    def _images_changed(self) -> None:
+        if not self._before.id:
+            self._desk.ask(self, lambda project: project.images.subfolders(), self.scope.offer_folders)
+        self._update()
+
+    def _update(self) -> None:
+        job = self.job()
+        self.complain("")
+        self._desk.ask(
+            self,
+            lambda project: _forecast(project, job),
+            self.estimate.say,
+            lambda e: self.estimate.say(str(e)),
+        )
+
+    def _checked(self) -> Job | None:
+        job = self.job()
+        if self.scope.lacks_folders and not job.folders:
+            self.complain("Tick at least one subfolder under “People and images”.")
+        elif job.is_study and len(job.team) < 2:
+            self.complain(
+                "An agreement study needs the names of its two or more raters, under “People and images”."
+            )
+        else:
+            return job
+        return None
+
+    def _try(self) -> None:
+        from crowddesk.gui.setup.trial import TrialDialog
+
+        if job := self._checked():
+            classes = self.basics.class_names()
+            self._desk.ask(
+                self,
+                lambda project: project.trial(job, classes),
+                lambda questions: TrialDialog(self._desk, self, job, classes, questions).open(),
+                self.complain,
+            )
+
+    def _save(self) -> None:
+        if (job := self._checked()) is None:
+            return
+        classes, before, desk = self.basics.class_names(), self._before, self._desk
+        changes = {
+            f.name: getattr(job, f.name)
+            for f in fields(job)
+            if getattr(job, f.name) != getattr(before, f.name)
+        }
+
+        def save(project: "Project") -> Job:
+            return project.jobs.update(before, **changes) if before.id else project.jobs.add(job, classes)
+
+        def saved(job: Job) -> None:
+            self.accept()
+            if not before.id:
+                desk.answering_wanted.emit(job.id)
+
+        desk.change(self, save, saved, self.complain)
+
+
+def _forecast(project: "Project", job: Job) -> str:
+    """What the job will cost, in one sentence."""
+    kind, scanning = KINDS[job.kind], "" if project.is_scanned else " so far"
+    count = project.jobs.count_images(job)
+    if count < kind.fewest_images:
+        raise InputError(
+            f"{counted(count, 'image')} found{scanning}; this job needs at least {kind.fewest_images}."
+        )
+    people = len(job.team) or USUAL_TEAM
+    answers = expected_answers(job.kind, count, job.settings, people)
+    seconds = answers * kind.seconds
+    each = (
+        f", or {duration(seconds / people)} each for {people} people" if people > 1 and seconds > 120 else ""
+    )
+    return f"{counted(count, 'image')}{scanning}. About {counted(answers, 'answer')}: {duration(seconds)} in all{each}."

@@ -1,0 +1,153 @@
+"""One open project, and the way between its three sides: who is working, answering, and the lead's pages."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from crowddesk.errors import StorageError
+from crowddesk.gui.answering.who import WhoPage
+from crowddesk.gui.chores import Chores
+from crowddesk.gui.desk import Desk
+from crowddesk.gui.kit.dialogs import tell
+from crowddesk.gui.preferences import Place, note_project, recent_projects
+
+if TYPE_CHECKING:
+    from crowddesk.gui.answering.page import AnswerPage
+    from crowddesk.gui.lead_page import LeadPage
+
+BACKUP_AFTER_MILLISECONDS = 5000
+
+
+class Workspace(QStackedWidget):
+    """Only one side exists on the screen at a time, so annotators never see a result."""
+
+    reopen_wanted = Signal(Path)
+    side_changed = Signal()
+
+    def __init__(self, desk: Desk) -> None:
+        from crowddesk.gui.team.together import Together
+
+        super().__init__()
+        desk.setParent(self)
+        self.desk, self.chores, self.together = desk, Chores(desk), Together(desk)
+        self.lead: LeadPage | None = None
+        self.answering: AnswerPage | None = None
+        self.annotator = ""
+        """Empty until someone has said who they are."""
+        self._place = recent_projects().get(desk.overview.path, Place())
+        desk.job_wanted.connect(self.show_results)
+        desk.answering_wanted.connect(self.answer)
+        self.chores.scanned.connect(self._check_for_images)
+        self._backup = QTimer(self, singleShot=True, interval=BACKUP_AFTER_MILLISECONDS)
+        self._backup.timeout.connect(self._back_up)
+        self._backup.start()
+        self.chores.resume()
+        if desk.overview.jobs:
+            self.ask_who()
+        else:
+            self.show_results()
+
+    @property
+    def job_id(self) -> int:
+        """The job being answered or looked at, else the one last worked on, else the first; 0 if there is none."""
+        overview = self.desk.overview
+        shown = (
+            getattr(self.lead.page, "job", None) if self.lead and self.currentWidget() is self.lead else None
+        )
+        job = overview.job(shown.id if shown else self._place.job) or next(iter(overview.jobs), None)
+        return job.id if job else 0
+
+    def ask_who(self) -> None:
+        if not (job_id := self.job_id):
+            return
+        overview = self.desk.overview
+        names = [person.name for person in overview.people if not person.simulated]
+        page = WhoPage(overview.path.stem, names, self._place.annotator, not overview.is_hand_out)
+        page.chosen.connect(lambda name: self._begin(name, job_id))
+        page.results_wanted.connect(lambda: self.show_results(job_id))
+        self.annotator = ""
+        self._remember(job_id)
+        self._switch_to(page)
+
+    def answer(self, job_id: int) -> None:
+        from crowddesk.gui.answering.page import AnswerPage
+
+        self._remember(job_id)
+        if not self.annotator:
+            if self.lead and self.currentWidget() is self.lead:
+                self.lead.show_page(job_id)
+            self.ask_who()
+            return
+        page = AnswerPage(self.desk, job_id, self.annotator)
+        page.leave_wanted.connect(self.show_results)
+        page.switch_wanted.connect(self.ask_who)
+        page.flow.broken.connect(self._rescue)
+        page.ending.locate_wanted.connect(lambda: self.chores.locate(self))
+        self._switch_to(page)
+        self.answering = page
+        self.side_changed.emit()
+
+    def show_results(self, key: int | str = 0) -> None:
+        """The lead's pages. A hand-out has none, and goes back to asking who is there."""
+        from crowddesk.gui.lead_page import LeadPage
+
+        if self.desk.overview.is_hand_out:
+            self.ask_who()
+            return
+        key = key or self.job_id
+        if self.lead is None:
+            self.lead = LeadPage(self.desk, self.chores, self.together)
+        self.lead.show_page(key)
+        self._remember(key if isinstance(key, int) else self._place.job)
+        self._switch_to(self.lead)
+
+    def close_project(self) -> None:
+        self._remember(self.job_id)
+        self._backup.stop()
+        if self.answering:
+            self.answering.flow.stop()
+        self.together.stop()
+
+    def _begin(self, name: str, job_id: int) -> None:
+        self.annotator = name
+        self.answer(job_id)
+
+    def _remember(self, job_id: int) -> None:
+        self._place = Place(self.annotator or self._place.annotator, job_id)
+        note_project(self.desk.overview.path, self._place)
+
+    def _switch_to(self, page: QWidget) -> None:
+        old = self.currentWidget()
+        if self.answering:
+            self.answering.flow.stop()
+            self.answering = None
+            self.desk.announce()
+        if self.indexOf(page) < 0:
+            self.addWidget(page)
+        self.setCurrentWidget(page)
+        if old is not None and old is not page and old is not self.lead:
+            self.removeWidget(old)
+            old.deleteLater()
+        self.side_changed.emit()
+
+    def _rescue(self, error: StorageError) -> None:
+        from crowddesk.gui.team.safety import rescue
+
+        self.ask_who()
+        rescue(self.desk, self, error, self.reopen_wanted.emit)
+
+    def _back_up(self) -> None:
+        from crowddesk.gui.team.safety import back_up
+
+        back_up(self.desk)
+
+    def _check_for_images(self) -> None:
+        def check(count: int) -> None:
+            if not count:
+                kinds = "JPEG, PNG, TIFF, WebP, BMP, GIF, HEIC and AVIF"
+                text = f"There are no images that can be read in {self.desk.overview.folder}. CrowdDesk reads {kinds}."
+                tell(self, text, "No images")
+
+        self.desk.ask(self, lambda project: len(project.images.index().ids), check)

@@ -1,5 +1,6 @@
 """Jobs: what is asked, about which images, and by which method."""
 
+import hashlib
 import json
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field, fields, replace
@@ -110,17 +111,17 @@ class Jobs:
             raise InputError(f"The project has no job called “{getattr(job, 'name', job)}”; {has}.")
         return found
 
-    def classes(self, job: Job) -> Classes:
-        if job.id not in self._classes:
-            self._classes[job.id] = Classes(self._store, job.id)
-        return self._classes[job.id]
+    def classes(self, job: Job | int) -> Classes:
+        one = job if isinstance(job, int) else job.id
+        if one not in self._classes:
+            self._classes[one] = Classes(self._store, one)
+        return self._classes[one]
 
     def add(self, job: Job, classes: Sequence[str] = (), images: Sequence[int] | None = None) -> Job:
         """Start a job, on the given image ids if there are any, else on its folders or sample."""
         with self._store.transaction():
-            job = replace(
-                job, name=tidy(job.name, "job"), chosen=images is not None, id=self._store.ids.take()
-            )
+            job = replace(job, name=tidy(job.name, "job"), chosen=images is not None)
+            job = replace(job, id=self._new_id(job, classes, images))
             self.check(job, classes, images)
             places = self._store.facts.get(Topic.JOBS)
             self._store.facts.set(Topic.JOBS, {job.id: max(places.values(), default=0) + 1})
@@ -190,6 +191,13 @@ class Jobs:
             fixed_list = job.settings.method in ("paper", "exact") and not first_scan
             if not (fixed_list and job.id in self._store.answers.all().job):
                 self._fill(job)
+
+    def _new_id(self, job: Job, classes: Sequence[str], images: Sequence[int] | None) -> int:
+        """Two copies that each start the very same job give it one id, so merging pools their answers."""
+        what = [fold(job.name), job.kind, fold(job.prompt), job.settings.method, sorted(map(fold, classes))]
+        about = [sorted(job.folders), job.sample, sorted(map(int, images or ()))]
+        one = int.from_bytes(hashlib.sha256(json.dumps([what, about]).encode()).digest()[:8]) >> 2
+        return self._store.ids.take() if self._store.facts.history(Topic.JOBS, one) else one
 
     def _fill(self, job: Job) -> None:
         if job.chosen or not job.is_listed:

@@ -1,5 +1,6 @@
 """Where CrowdDesk keeps what belongs to the user rather than to a project."""
 
+import hashlib
 import os
 from pathlib import Path
 from typing import Literal
@@ -15,6 +16,11 @@ def user_folder(purpose: Literal["backups", "demo", "logs", "models", "settings"
     folder = Path(home, purpose)
     folder.mkdir(parents=True, exist_ok=True)
     return folder
+
+
+def name_tag(text: str | Path) -> str:
+    """A safe file name that stands for any text, such as a path, or an id read from someone's file."""
+    return hashlib.sha256(os.fsencode(text)).hexdigest()[:16]
 
 
 def projects_folder() -> Path:

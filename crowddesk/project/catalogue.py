@@ -1,6 +1,5 @@
 """The project's images: their ids, their paths, and where their pixels are on this computer."""
 
-import hashlib
 import json
 import os
 from collections.abc import Mapping
@@ -12,11 +11,12 @@ from typing import Any
 import numpy as np
 
 from crowddesk.errors import InputError
-from crowddesk.folders import user_folder
+from crowddesk.folders import name_tag, user_folder
 from crowddesk.images.scan import identify, locate
 from crowddesk.methods.problem import Floats
+from crowddesk.methods.problem import NONE
 from crowddesk.project.facts import Topic
-from crowddesk.project.ids import Ids, positions
+from crowddesk.project.ids import Ids, look_up, positions
 from crowddesk.project.names import representatives
 from crowddesk.project.store import Store
 
@@ -50,6 +50,13 @@ class ImageIndex:
     def path(self, image: int) -> str | None:
         place = int(np.searchsorted(self.ids, image))
         return self.paths[place] if place < len(self.ids) and self.ids[place] == image else None
+
+    def current(self, images: Ids) -> Ids:
+        """The ids, with those of edited files replaced by the image that they still are."""
+        if not self.same:
+            return images
+        carried = look_up(self.same, images)
+        return np.where(carried == NONE, images, carried)
 
     def paths_of(self, images: Ids) -> list[str]:
         """A path for each image, all of which must be in the index."""
@@ -124,6 +131,8 @@ class Catalogue:
         if self.folder is None:
             raise InputError("The image folder is not where it was; use “Locate folder” to find it.")
         path = self.index().path(image) if self._store.role == "project" else None
+        if path is not None and self._is_another_picture(path, image):
+            path = None
         if path is not None and (file := locate(self.folder, path)).exists():
             return file
         path = self._files_here().get(image, path)
@@ -134,6 +143,10 @@ class Catalogue:
     def has_pictures(self) -> bool:
         """Whether the file carries its own pictures, as most hand-outs do."""
         return self._store.database.value("SELECT 1 FROM pictures LIMIT 1") is not None
+
+    def is_here(self, image: int) -> bool:
+        """Whether a scan on this computer has found the image."""
+        return image in self._files_here()
 
     def skipped(self) -> dict[str, str]:
         """The files that cannot be used on this computer, with the reason. A rescan tries them again."""
@@ -209,6 +222,11 @@ class Catalogue:
             self._found = {same.get(digest, digest): path for digest, path in rows}
         return self._found
 
+    def _is_another_picture(self, path: str, image: int) -> bool:
+        """After a merge, a path can name the picture that someone else has under it."""
+        digest = self._store.database.value("SELECT digest FROM seen WHERE path = ?", (path,))
+        return digest is not None and self.index().same.get(digest, digest) != image
+
     def _holds_images(self, folder: Path) -> bool:
         index = self.index()
         for image, path in zip(index.ids[:8].tolist(), index.paths, strict=False):
@@ -226,4 +244,4 @@ def was_chosen(folder: Path) -> bool:
 
 
 def _choice_marker(folder: Path) -> Path:
-    return user_folder("settings") / f"folder-{hashlib.sha256(os.fsencode(folder)).hexdigest()[:24]}"
+    return user_folder("settings") / f"folder-{name_tag(folder)}"

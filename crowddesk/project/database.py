@@ -14,13 +14,14 @@ _PRAGMAS = ("trusted_schema = OFF", "cell_size_check = ON", "synchronous = EXTRA
 
 REPLACED = "was moved, removed or replaced by another program while it was open"
 DAMAGED = "is damaged"
+NOT_A_PROJECT = "is not a CrowdDesk project"
 _CAUSES = {
     sqlite3.SQLITE_BUSY: "is locked by another program",
     sqlite3.SQLITE_CANTOPEN: "cannot be reached, or its folder is read-only",
     sqlite3.SQLITE_CORRUPT: DAMAGED,
     sqlite3.SQLITE_FULL: "cannot be saved because the disk is full",
     sqlite3.SQLITE_IOERR: "cannot be read or written: its drive is full, failing or unplugged",
-    sqlite3.SQLITE_NOTADB: "is not a CrowdDesk project",
+    sqlite3.SQLITE_NOTADB: NOT_A_PROJECT,
     sqlite3.SQLITE_PERM: "is read-only",
     sqlite3.SQLITE_READONLY: "is read-only, or its folder is",
     sqlite3.SQLITE_READONLY_DBMOVED: REPLACED,
@@ -34,7 +35,7 @@ class Database:
     """
 
     def __init__(self, path: Path, *, read_only: bool = False) -> None:
-        self.path = path
+        self.path, self._read_only = path, read_only
         if not path.is_file():
             raise InputError(f"There is no project file at {path}.")
         with self._plain_errors():
@@ -56,7 +57,7 @@ class Database:
     def format_version(self) -> int:
         """The file's format, once it is known to be a project that this release can read."""
         if self.value("PRAGMA application_id") != schema.APPLICATION_ID:
-            raise self.failure(_CAUSES[sqlite3.SQLITE_NOTADB])
+            raise self.failure(NOT_A_PROJECT)
         version: int = self.value("PRAGMA user_version")
         if version > schema.VERSION:
             raise self.failure("was written by a newer CrowdDesk; update CrowdDesk to open it")
@@ -65,9 +66,22 @@ class Database:
                 raise self.failure("was altered by another program and cannot be opened safely")
         return version
 
+    def verify(self) -> None:
+        """Read every page, and raise if the file's structure is broken."""
+        if self.value("PRAGMA quick_check(1)") != "ok":
+            raise self.failure(DAMAGED)
+
+    def move_to_memory(self) -> None:
+        """Go on with a copy in memory, so that nothing is written to the file."""
+        memory = sqlite3.connect(":memory:", isolation_level=None)
+        with self._plain_errors():
+            self._connection.backup(memory)
+        self.close()
+        self._connection = memory
+
     def migrate(self, start: int) -> None:
         with self.transaction():
-            schema.migrate(self._connection, start)
+            schema.migrate(self._connection, start, schema.VERSION)
 
     def rows(self, sql: str, parameters: Sequence[Any] = ()) -> list[Any]:
         with self._plain_errors():
@@ -82,10 +96,18 @@ class Database:
         with self.transaction():
             self._connection.executemany(sql, rows)
 
+    def changed_rows(self, sql: str, parameters: Sequence[Any]) -> int:
+        """Run one statement inside the caller's transaction, and say how many rows it wrote."""
+        return self._connection.execute(sql, parameters).rowcount
+
     def copy_to(self, path: Path) -> None:
         """Write a consistent copy. Reading the file's bytes instead would drop this process's locks on it."""
         with self._plain_errors():
-            self._connection.execute("VACUUM INTO ?", (str(path),))
+            self._connection.execute("PRAGMA query_only = OFF")  # which would refuse to write even the copy
+            try:
+                self._connection.execute("VACUUM INTO ?", (str(path),))
+            finally:
+                self._connection.execute(f"PRAGMA query_only = {self._read_only}")
 
     @property
     def in_transaction(self) -> bool:
@@ -141,6 +163,8 @@ class Database:
         except sqlite3.Error as error:
             code = getattr(error, "sqlite_errorcode", 0)
             cause = _CAUSES.get(code) or _CAUSES.get(code & 0xFF)
+            if not code and isinstance(error, sqlite3.OperationalError):  # text that is not UTF-8
+                cause = DAMAGED
             if cause is None:
                 raise
             raise self.failure(cause) from error

@@ -81,6 +81,8 @@ class Facts:
         self._database = database
         self._ids = ids
         self._cache: dict[tuple[str, int], dict[Any, Any]] = {}
+        self.changes = 0
+        """Goes up whenever the table may have changed."""
 
     def get(self, topic: Topic, scope: int = 0) -> dict[Any, Any]:
         """The values that stand. The dict never changes, so other threads may keep it; a change makes a new one."""
@@ -103,6 +105,7 @@ class Facts:
                 replaces = ",".join(str(fact.id) for fact in rivals) or None
                 new.append(Fact(topic, scope, subject, depth, self._ids.take(), replaces, value))
             self._database.write("INSERT INTO facts VALUES (?, ?, ?, ?, ?, ?, ?)", new)
+        self.changes += bool(new)
         if new and (topic, scope) in self._cache:
             changed = self._cache[topic, scope] | dict(values)
             self._cache[topic, scope] = _without_blanks(changed) if None in values.values() else changed
@@ -116,14 +119,38 @@ class Facts:
         """Every record of a topic, replaced ones too."""
         return [Fact(*row) for row in self._database.rows("SELECT * FROM facts WHERE topic = ?", (topic,))]
 
-    def add(self, facts: Iterable[Fact]) -> None:
-        """Take in records from another copy. Those already here are passed over."""
-        self._database.write("INSERT OR IGNORE INTO facts VALUES (?, ?, ?, ?, ?, ?, ?)", facts)
-        self.forget()
+    def everything(self) -> list[Fact]:
+        return list(map(Fact._make, self._database.rows("SELECT * FROM facts")))
+
+    def revised(self) -> list[Fact]:
+        """The records of every subject that has more than one."""
+        sql = """SELECT facts.* FROM (SELECT topic, scope, subject FROM facts GROUP BY 1, 2, 3 HAVING count(*) > 1)
+            CROSS JOIN facts USING (topic, scope, subject)"""
+        return list(map(Fact._make, self._database.rows(sql)))
+
+    def add(self, facts: Iterable[Fact]) -> list[Fact]:
+        """Take in records from another copy, and return those that were not here yet."""
+        sql = "INSERT OR IGNORE INTO facts VALUES (?, ?, ?, ?, ?, ?, ?)"
+        with self._database.transaction():
+            new = [fact for fact in facts if self._database.changed_rows(sql, fact)]
+        self._changed(new)
+        return new
+
+    def remove(self, facts: list[Fact]) -> None:
+        """Drop records from this file alone, as reverting a merge does."""
+        sql = "DELETE FROM facts WHERE topic = ? AND scope = ? AND subject = ? AND depth = ? AND id = ?"
+        self._database.write(sql, (fact[:5] for fact in facts))
+        self._changed(facts)
 
     def forget(self) -> None:
         """Read from the file again."""
         self._cache.clear()
+        self.changes += 1
+
+    def _changed(self, facts: list[Fact]) -> None:
+        self.changes += bool(facts)
+        for key in {(fact.topic, fact.scope) for fact in facts}:
+            self._cache.pop(key, None)
 
 
 def _without_blanks(values: dict[Any, Any]) -> dict[Any, Any]:

@@ -21,7 +21,7 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
 VERSION = len(MIGRATIONS)
 
 
-def migrate(connection: sqlite3.Connection, start: int, end: int = VERSION) -> None:
+def migrate(connection: sqlite3.Connection, start: int, end: int) -> None:
     """Bring a file from one format to a later one, inside the caller's transaction."""
     for step in MIGRATIONS[start:end]:
         for statement in step:

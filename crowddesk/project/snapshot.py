@@ -103,13 +103,13 @@ class JobRecords:
     def snapshot(self) -> Snapshot:
         images = images_of(self.job, self.index, self.facts[Topic.MEMBER])
         records, people, conflicts = self._standing()
-        shown_ids = self._current(records.shown())
+        shown_ids = self.index.current(records.shown())
         shown = positions(images, shown_ids)
         class_places = {each.id: place for place, each in enumerate(self.classes)}
         class_of = {one: class_places[main] for one, main in self.same_class.items()}
         picked = np.full(len(records), NONE, np.int32)
         names_image = (records.kind != Kind.LABEL) | (records.verdict == Verdict.UNUSABLE)
-        picked[names_image] = positions(images, self._current(records.choice[names_image]))
+        picked[names_image] = positions(images, self.index.current(records.choice[names_image]))
         choice = (
             look_up(class_of, records.choice).astype(np.int32) if self.job.kind == "label" else picked.copy()
         )
@@ -174,7 +174,7 @@ class JobRecords:
         people = look_up(self.sittings, self.records.sitting)
         mine = (self.records.job == self.job.id) & (people != NONE)
         records, people = self.records.where(mine), people[mine]
-        keys = question_keys(self.job.id, records.kind, self._current(records.shown()))
+        keys = question_keys(self.job.id, records.kind, self.index.current(records.shown()))
         stands, disputes = settle(records, keys, people)
         conflicts = []
         if disputes:
@@ -183,15 +183,9 @@ class JobRecords:
             conflicts = disputed.cut([0, *ends])
         return records.where(stands), people[stands], conflicts
 
-    def _current(self, images: Ids) -> Ids:
-        if not self.index.same:
-            return images
-        carried = look_up(self.index.same, images)
-        return np.where(carried == NONE, images, carried)
-
     def _by_item(self, topic: Topic, images: Ids) -> dict[int, Any]:
         values = self.facts[topic]
-        items = positions(images, self._current(np.fromiter(values, np.int64, len(values))))
+        items = positions(images, self.index.current(np.fromiter(values, np.int64, len(values))))
         return {
             item: value for item, value in zip(items.tolist(), values.values(), strict=True) if item != NONE
         }

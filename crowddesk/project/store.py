@@ -4,8 +4,9 @@ import json
 import secrets
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, get_args
 
 from crowddesk.errors import StorageError
 from crowddesk.files import written_whole
@@ -17,6 +18,9 @@ from crowddesk.project.ids import IdSource
 
 Role = Literal["project", "hand-out", "reply"]
 """A whole project, a copy made for teammates to answer in, or the answers that they send back."""
+
+VERIFIED_PAGES = 2_000
+"""A file up to this size is checked whole on opening. In a larger one, damage shows when that part is read."""
 
 
 class Store:
@@ -50,11 +54,19 @@ class Store:
         database = Database(path.absolute(), read_only=read_only)
         try:
             version = database.format_version()
-            if version < schema.VERSION:
-                database.migrate(version)
+            if database.value("PRAGMA page_count") <= VERIFIED_PAGES:
+                database.verify()
             store = cls(database)
-            if not isinstance(store.recall("identity"), dict):
+            if store.role not in get_args(Role) or not store.project_id.isascii():
                 raise database.failure(DAMAGED)
+            if version < schema.VERSION:
+                from crowddesk.project.team.backups import back_up
+
+                if read_only:
+                    database.move_to_memory()
+                else:
+                    back_up(store, "migration")
+                database.migrate(version)
         except BaseException:
             database.close()
             raise
@@ -69,20 +81,26 @@ class Store:
 
     @property
     def role(self) -> Role:
-        role: Role = self.recall("identity")["role"]
+        role: Role = self._identity.get("role", "")
         return role
 
     @property
     def project_id(self) -> str:
         """The same in every copy, hand-out and reply of one project."""
-        return str(self.recall("identity")["project"])
+        return str(self._identity.get("project", ""))
+
+    @cached_property
+    def _identity(self) -> dict[str, Any]:
+        """Read once, since saving answers elsewhere needs it when the file can no longer be read."""
+        identity = self.recall("identity")
+        return identity if isinstance(identity, dict) else {}
 
     def recall(self, key: str, default: Any = None) -> Any:
         """A note of this copy's own. Notes are never merged."""
         text = self.database.value("SELECT value FROM local WHERE key = ?", (key,))
         try:
             return default if text is None else json.loads(text)
-        except ValueError as error:
+        except (TypeError, ValueError) as error:
             raise self.database.failure(DAMAGED) from error
 
     def remember(self, key: str, value: Any) -> None:

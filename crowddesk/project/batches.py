@@ -22,6 +22,7 @@ class Allotment:
 
     questions: list[Planned] | None = None
     share: Share | None = None
+    """Its `answers_before` counts this person's own answers only, since several may take turns at one file."""
 
 
 @dataclass(frozen=True)
@@ -53,14 +54,17 @@ class BatchRequest:
         place = next(i for i, person in enumerate(snapshot.annotators) if person.id == self.annotator)
         problem = askable(snapshot, self.unavailable)
         pending = tuple(_as_asks(snapshot, self.pending))
+        answered = int(np.count_nonzero(snapshot.answers.annotator == place))
+        if share := self.allotment.share:
+            share = replace(share, answers_before=share.answers_before + len(snapshot.answers) - answered)
         if self.allotment.questions is not None:
             plan = _from_list(problem, place, _as_asks(snapshot, self.allotment.questions), pending)
         else:
-            plan = plan_for(snapshot, problem, place, pending, self.allotment.share)
+            plan = plan_for(snapshot, problem, place, pending, share)
         stalled = plan.waiting and not plan.questions and not pending
         return Batch(
             questions=[as_planned(snapshot, ask) for ask in plan.questions],
-            answered=int(np.count_nonzero(snapshot.answers.annotator == place)),
+            answered=answered,
             remaining=plan.remaining,
             remaining_for_annotator=plan.remaining_for_asker,
             seconds=snapshot.pace(place) or KINDS[snapshot.job.kind].seconds,

@@ -49,6 +49,8 @@ class Project:
         """Answers that could not be saved."""
         self.sitting_names: dict[int, str] = {}
         """Whose those answers are."""
+        self.is_together = False
+        """Teammates' answers arrive through a shared folder, so a hand-out adapts instead of keeping to its lists."""
         self._sittings: dict[tuple[int, int | None], Sitting] = {}
 
     @classmethod

@@ -244,6 +244,8 @@ class Sitting:
         )
 
     def _allotment(self) -> Allotment:
+        if self._project.is_together:
+            return Allotment()
         for person in self._project.people.names().members(self._person):
             if saved := self._store.recall(allotment_key(self._job_id, person)):
                 if "share" in saved:

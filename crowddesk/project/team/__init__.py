@@ -1,0 +1,1 @@
+"""Working as a team: hand-outs, replies, merging, the shared folder, backups and rescue."""

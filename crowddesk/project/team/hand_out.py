@@ -1,0 +1,191 @@
+"""Writing hand-outs: files in which teammates answer without the image folder."""
+
+import re
+import secrets
+import tempfile
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, get_args
+
+import numpy as np
+
+from crowddesk.errors import InputError, StorageError
+from crowddesk.files import written_whole
+from crowddesk.methods.hashing import fold
+from crowddesk.progress import Progress, quiet
+from crowddesk.project.jobs import Job
+from crowddesk.project.project import Project
+from crowddesk.project.store import Store
+from crowddesk.project.team.division import Work, distinct_names, in_parts, work_of
+from crowddesk.project.team.parcel import refuse_to_overwrite
+from crowddesk.project.team.projection import Material, carried_answers, project_into
+from crowddesk.project.team.ranges import IdRanges
+from crowddesk.project.team.spool import Source, Spool
+
+Pictures = Literal["small", "normal", "original", "none"]
+
+EMPTY_BYTES = 50_000
+RECORD_BYTES = 300
+"""About what an image's records take."""
+_SLACK_BYTES = 2_100
+"""The most that is wasted per picture, over many: SQLite's pages are at least half full."""
+
+
+@dataclass(frozen=True)
+class Order:
+    """What the lead asks for."""
+
+    names: list[str]
+    path: Path
+    pictures: Pictures = "normal"
+    per_person: bool = False
+    part_megabytes: float | None = None
+
+    def groups(self) -> list[list[str]]:
+        """Who shares a file."""
+        return [[name] for name in self.names] if self.per_person else [self.names]
+
+
+@dataclass(frozen=True)
+class Written:
+    paths: list[Path]
+    left_out: dict[int, str]
+    """The images that could not be read, with the reason."""
+
+
+def hand_out(
+    project: Project,
+    names: Sequence[str],
+    path: Path,
+    *,
+    pictures: Pictures = "normal",
+    per_person: bool = False,
+    part_megabytes: float | None = None,
+    jobs: Sequence[Job] | None = None,
+    progress: Progress = quiet,
+) -> list[Path]:
+    """Write what the jobs still need from these people. Several files get a person's name and a part number."""
+    names, material, known = prepare(project, names, pictures, jobs)
+    order = Order(names, path, pictures, per_person, part_megabytes)
+    written = write(material, order, project.images.source, project.path, known, progress)
+    note_handed_out(project, material, names, written)
+    return written.paths
+
+
+def prepare(
+    project: Project, names: Sequence[str], pictures: Pictures, jobs: Sequence[Job] | None = None
+) -> tuple[list[str], Material, IdRanges]:
+    """The part before `write` that needs the project's thread. Names come back as the project spells them."""
+    project.require_whole()
+    if pictures not in get_args(Pictures):
+        raise InputError(f"A hand-out's pictures are small, normal, original or none, not “{pictures}”.")
+    if not project.jobs.all():
+        raise InputError("The project has no job to hand out yet.")
+    if pictures != "none" and project.images.folder is None:
+        raise InputError("The image folder is not where it was; use “Locate folder” to find it.")
+    people = project.people.ensure(distinct_names(names))
+    spelled = [project.people.names().spelled[person] for person in dict.fromkeys(people)]
+    return spelled, Material.gather(project, jobs), IdRanges.of(project.store.answers.all().id)
+
+
+def note_handed_out(project: Project, material: Material, names: list[str], written: Written) -> None:
+    """The part after `write`: an agreement study now waits for these people too."""
+    with project.store.transaction():
+        for image, reason in written.left_out.items():
+            project.images.mark_unavailable(image, reason)
+        for job in (project.jobs.get(each.job) for each in material.jobs if each.job.is_study):
+            new = [name for name in names if fold(name) not in map(fold, job.team)]
+            project.jobs.update(job, team=(*job.team, *new))
+
+
+def write(
+    material: Material, order: Order, source: Source, own: Path, merged: IdRanges, progress: Progress = quiet
+) -> Written:
+    """On any thread. All files appear together, and none replaces `own` or answers that are not `merged`."""
+    if order.part_megabytes is not None and not 0 < order.part_megabytes < np.inf:
+        raise InputError("The size of a part must be more than 0 MB.")
+    if not (order.per_person or order.part_megabytes):
+        refuse_to_overwrite(order.path, own, material.project_id, merged)
+    try:
+        with tempfile.TemporaryFile(dir=order.path.parent) as file, ExitStack() as drafts:
+            spool = Spool(file)
+            works = _readable_work(material, order, source, spool, progress)
+            files = _files(material, order, works, spool)
+            for done, (path, (names, part, numbers)) in enumerate(files.items()):
+                progress(done, len(files))
+                refuse_to_overwrite(path, own, material.project_id, merged)
+                draft = drafts.enter_context(written_whole(path))
+                with Store.building(draft, "hand-out", material.project_id) as store:
+                    project_into(store, material, part, names, order.names)
+                    note = {
+                        "id": secrets.token_hex(8),
+                        "to": names,
+                        "pictures": order.pictures,
+                        "part": numbers,
+                    }
+                    store.remember("hand-out", note)
+                    if order.pictures != "none":
+                        store.remember("scanned", True)
+                        rows = ((image, spool.read(image)) for image in images_in(part))
+                        store.database.write("INSERT INTO pictures VALUES (?, ?)", rows)
+                if order.part_megabytes and draft.stat().st_size > order.part_megabytes * 1e6:
+                    raise InputError(
+                        f"This work does not fit in files of {order.part_megabytes:g} MB; allow more."
+                    )
+    except OSError as error:
+        cause = (error.strerror or str(error)).lower()
+        raise StorageError(f"“{order.path}” could not be written: {cause}.") from error
+    return Written(list(files), spool.failures)
+
+
+def images_in(works: Sequence[Work]) -> list[int]:
+    return sorted({image for work in works for image in (*work.images, *work.examples())})
+
+
+def _readable_work(
+    material: Material, order: Order, source: Source, spool: Spool, progress: Progress
+) -> list[Work]:
+    """Images that turn out to be unreadable are left out, and the work is divided again without them."""
+    snapshots = [records.snapshot() for records in material.jobs]
+    while True:
+        failed = len(spool.failures)
+        unavailable = np.append(material.unavailable, np.fromiter(spool.failures, np.int64))
+        works = [work_of(snapshot, order.names, unavailable) for snapshot in snapshots]
+        if order.pictures != "none":
+            spool.fill(images_in(works), source, order.pictures, progress)
+        if len(spool.failures) == failed:
+            break
+    if spool.failures and not any(work.images for work in works):
+        raise InputError(f"None of the images can be read. {next(iter(spool.failures.values()))}")
+    return [work.without_examples(spool.failures) for work in works]
+
+
+def _files(
+    material: Material, order: Order, works: list[Work], spool: Spool
+) -> dict[Path, tuple[list[str], list[Work], tuple[int, int]]]:
+    """Each file's people, work, and part number with the number of parts."""
+    files: dict[Path, tuple[list[str], list[Work], tuple[int, int]]] = {}
+    for group in order.groups():
+        theirs = [work.for_people(group) for work in works]
+        parts = [theirs]
+        if order.part_megabytes:
+            each = RECORD_BYTES * len(theirs) + 30 * len(group) + _SLACK_BYTES * (order.pictures != "none")
+            cost = {image: spool.size(image) + each for image in images_in(theirs)}
+            for work in theirs:
+                for image in work.images:
+                    cost[image] += material.extra_bytes(work, image)
+            answers = sum(len(carried_answers(material, work).pack()) for work in theirs)
+            parts = in_parts(
+                theirs, cost, int(order.part_megabytes * 1e6) - EMPTY_BYTES - 2 * answers, group[0]
+            )
+        stem = order.path.stem
+        if order.per_person:
+            stem += "-" + re.sub(r"\W+", "-", group[0]).strip("-")[:40]
+            while any(fold(path.name).startswith((fold(f"{stem}."), fold(f"{stem}-part"))) for path in files):
+                stem += "_"
+        for number, part in enumerate(parts, 1):
+            name = f"{stem}-part-{number}-of-{len(parts)}" if len(parts) > 1 else stem
+            files[order.path.with_name(name + order.path.suffix)] = group, part, (number, len(parts))
+    return files

@@ -48,6 +48,10 @@ class Curation:
                 names[target] = " ".join((name or "").split())
         return self._change({Topic.PIN: pins, Topic.GROUP: names})
 
+    def ungroup(self, images: Iterable[int]) -> Undo:
+        """Let the answers decide again which cluster these images are in."""
+        return self._change({Topic.PIN: dict.fromkeys(images)})
+
     def _change(self, changes: Mapping[Topic, Mapping[int, Any]]) -> Undo:
         before = {}
         with self._store.transaction():

@@ -1,5 +1,8 @@
 """A job's results, worked out from a snapshot on any thread."""
 
+from collections.abc import Collection, Iterator
+from itertools import count
+
 from crowddesk.errors import InputError
 from crowddesk.methods.centroid import estimate as centroid
 from crowddesk.methods.centroid.estimate import CentroidEstimate
@@ -31,7 +34,13 @@ def cluster_results(snapshot: Snapshot, progress: Progress = quiet) -> ClusterEs
 def cluster_names(snapshot: Snapshot, estimate: ClusterEstimate) -> list[str]:
     """The lead's name for each cluster, or "Cluster 1" and so on."""
     given = [snapshot.groups[group][1] if group != NONE else "" for group in estimate.groups.tolist()]
-    return [name or f"Cluster {number}" for number, name in enumerate(given, 1)]
+    free = free_cluster_names(given)
+    return [name or next(free) for name in given]
+
+
+def free_cluster_names(taken: Collection[str]) -> Iterator[str]:
+    """The names "Cluster 1", "Cluster 2" and so on that are not in use."""
+    return (name for number in count(1) if (name := f"Cluster {number}") not in taken)
 
 
 def require_kind(snapshot: Snapshot, kind: str) -> None:

@@ -74,7 +74,8 @@ def make_demo(folder: Path | None = None, progress: Progress = quiet) -> Path:
 
 
 def _draw(folder: Path, progress: Progress) -> dict[str, Floats]:
-    names, pictures, kinds = [], [], []
+    names: list[str] = []
+    pictures, kinds = [], []
     for place, kind in enumerate(landscapes.KINDS):
         for seed in range(IMAGES_PER_KIND):
             progress(len(names), 0)

@@ -118,9 +118,7 @@ class Chores(QObject):
             return 0 if if_installed and not model.is_installed() else learn_through(desk.wait, progress)
 
         if not self.learning.busy:
-            self.learning.start(
-                work, lambda count: count and desk.announce(), lambda error: tell(self, str(error))
-            )
+            self.learning.start(work, lambda _: desk.announce(), lambda error: tell(self, str(error)))
 
     def _look_for_outside_changes(self) -> None:
         def count(project: "Project") -> int:

@@ -47,7 +47,7 @@ def _show(summary: str) -> None:
     if any(each.windowTitle() == _TITLE and each.isVisible() for each in QApplication.topLevelWidgets()):
         return
     dialog = Dialog(QApplication.activeWindow(), _TITLE)
-    text = "CrowdDesk met an error that it did not expect. The answers given so far are saved, and the log has the details."
+    text = "That was not expected. The answers given so far are saved, and the log has the details."
     dialog.lay_out(
         label(text, wrap=True),
         label(summary[:400], "muted", wrap=True),

@@ -130,7 +130,7 @@ class ImagesPage(QWidget):
             self._learn_notice.say(
                 f"{counted(found.unlearned, 'image')} still to learn from."
                 if begun
-                else "Images that look alike usually belong together. Learning that gives better results from fewer answers.",
+                else "Look-alikes usually belong together. Learning that gives better results from fewer answers.",
                 button(
                     "Go on learning" if begun else "Learn from the pictures", lambda: self._chores.learn(self)
                 ),

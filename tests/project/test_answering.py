@@ -3,7 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from crowddesk import Project, find_centroid, find_clusters
+import crowddesk
+from crowddesk import Project
 from crowddesk.errors import InputError
 from crowddesk.methods.planning import Settings
 from crowddesk.methods.problem import CANT_TELL
@@ -171,9 +172,9 @@ def test_a_project_asks_what_the_functions_ask(tmp_path, kind):
         return answer((item, *candidates))
 
     if kind == "centroid":
-        result = find_centroid(24, odd, budget=90, seed=5, annotators=["Ana"])
+        result = crowddesk.find_centroid(24, odd, budget=90, seed=5, annotators=["Ana"])
         assert result.centroid == centroid_results(snapshot).centroid
     else:
-        result = find_clusters(24, odd, nearest, budget=90, seed=5, annotators=["Ana"])
+        result = crowddesk.find_clusters(24, odd, nearest, budget=90, seed=5, annotators=["Ana"])
         assert list(result.assignments) == list(cluster_results(snapshot).assignments)
     assert calls == [question.images for question in asked]

@@ -33,11 +33,9 @@ class Ending(Message):
 
     def show_end(self, state: State) -> None:
         standing, job, overview = state.standing, state.job, self._desk.overview
-        saved = f"Your {counted(standing.answered, 'answer')} in this job {'is' if standing.answered == 1 else 'are'} saved."
+        saved = f"Your {counted(standing.answered, 'answer is', 'answers are')} saved."
         switch = ("Switch person", self.switch_wanted.emit)
-        later = (
-            [other for other in overview.jobs[overview.jobs.index(job) + 1 :]] if job in overview.jobs else []
-        )
+        later = overview.jobs[overview.jobs.index(job) + 1 :] if job in overview.jobs else []
         if overview.is_hand_out:
             choices = [switch, ("Send back…", self._send_back)]
             if later:

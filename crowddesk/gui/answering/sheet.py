@@ -1,5 +1,6 @@
 """Grid answering: a page of thumbnails, of which many take one class with one key."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -33,14 +34,21 @@ class Sheet(ImageGrid):
     def show_questions(self, job: Job, questions: list[Question], details: dict[int, str]) -> None:
         self._latest, self._details = questions, details
         self._show()
-        # A question that comes back by undo belongs on the screen, even if its page has been turned.
-        if questions and not self._turning and (not self.page or questions[0].planned not in self._places):
+        if questions and not self._turning and self._needs_turning():
             self._turning, fresh = True, [question.planned for question in questions[:PAGE]]
-            self._desk.ask(self, lambda project: _alike_together(project, job, fresh), self._turn)
+            self._desk.ask(
+                self, lambda project: _alike_together(project, job, fresh), partial(self._turn, job)
+            )
 
-    def _turn(self, order: list[Planned]) -> None:
+    def _needs_turning(self) -> bool:
+        """The page is done, an undo has brought back an earlier one, or an untouched page can be filled up."""
+        untouched = len(self.page) == len(self._places) and len(self.selected_rows()) <= 1
+        short = len(self.page) < min(PAGE, len(self._latest))
+        return self._latest[0].planned not in self._places or (untouched and short)
+
+    def _turn(self, job: Job, order: list[Planned]) -> None:
         self._turning, self._places = False, {planned: place for place, planned in enumerate(order)}
-        self._show()
+        self.show_questions(job, self._latest, self._details)
 
     def _show(self) -> None:
         row = max(min(self.selected_rows(), default=0), 0)

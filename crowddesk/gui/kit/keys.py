@@ -13,15 +13,14 @@ _TOP_ROW = {
 }.get(sys.platform, tuple(range(10, 20)))
 # Remote desktops and on-screen keyboards may send the character without its position.
 _AZERTY = dict(zip("&é\"'(§è_çà", _DIGITS, strict=True))
-_K = Qt.Key
-_KEYPAD_WITHOUT_NUM_LOCK = dict(
-    zip(
-        (_K.Key_End, _K.Key_Down, _K.Key_PageDown, _K.Key_Left, _K.Key_Clear)
-        + (_K.Key_Right, _K.Key_Home, _K.Key_Up, _K.Key_PageUp, _K.Key_Insert),
+_KEYPAD_WITHOUT_NUM_LOCK = {
+    Qt.Key[f"Key_{name}"]: digit
+    for name, digit in zip(
+        ("End", "Down", "PageDown", "Left", "Clear", "Right", "Home", "Up", "PageUp", "Insert"),
         _DIGITS,
         strict=True,
     )
-)
+}
 _COMMANDS = (
     Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier | Qt.KeyboardModifier.MetaModifier
 )
@@ -36,7 +35,7 @@ def answer_key(event: QKeyEvent) -> str:
         return text.lower()
     if event.modifiers() & Qt.KeyboardModifier.KeypadModifier:
         # macOS flags the ordinary arrow keys as part of the keypad.
-        return "" if sys.platform == "darwin" else _KEYPAD_WITHOUT_NUM_LOCK.get(_K(event.key()), "")
+        return "" if sys.platform == "darwin" else _KEYPAD_WITHOUT_NUM_LOCK.get(Qt.Key(event.key()), "")
     position = event.nativeVirtualKey() if sys.platform == "darwin" else event.nativeScanCode()
     if position in _TOP_ROW:
         return _DIGITS[_TOP_ROW.index(position)]

@@ -166,7 +166,7 @@ class Scope(Form):
 
     @property
     def lacks_folders(self) -> bool:
-        return self._part.currentData() == "folders"
+        return bool(self._part.currentData() == "folders")
 
 
 class Advanced(Form):

@@ -1,13 +1,12 @@
 """Writing hand-outs: files in which teammates answer without the image folder."""
 
-import re
 import secrets
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 import numpy as np
 
@@ -19,6 +18,7 @@ from crowddesk.project.jobs import Job
 from crowddesk.project.project import Project
 from crowddesk.project.store import Store
 from crowddesk.project.team.division import Work, distinct_names, in_parts, work_of
+from crowddesk.project.team.lasting import file_word
 from crowddesk.project.team.parcel import refuse_to_overwrite
 from crowddesk.project.team.projection import Material, carried_answers, project_into
 from crowddesk.project.team.ranges import IdRanges
@@ -67,31 +67,45 @@ def hand_out(
     progress: Progress = quiet,
 ) -> list[Path]:
     """Write what the jobs still need from these people. Several files get a person's name and a part number."""
-    names, material, known = prepare(project, names, pictures, jobs)
-    order = Order(names, path, pictures, per_person, part_megabytes)
-    written = write(material, order, project.images.source, project.path, known, progress)
-    note_handed_out(project, material, names, written)
-    return written.paths
+    order = Order(distinct_names(names), path, pictures, per_person, part_megabytes)
+    return hand_out_through(lambda call: call(project), order, jobs, progress).paths
 
 
-def prepare(
-    project: Project, names: Sequence[str], pictures: Pictures, jobs: Sequence[Job] | None = None
-) -> tuple[list[str], Material, IdRanges]:
-    """The part before `write` that needs the project's thread. Names come back as the project spells them."""
+def hand_out_through(
+    on_project: Callable[[Callable[[Project], Any]], Any],
+    order: Order,
+    jobs: Sequence[Job] | None,
+    progress: Progress,
+) -> Written:
+    """The same on any thread. `on_project` runs a quick function on the project's own, and returns its result."""
+    order, material = on_project(lambda project: _prepare(project, order, jobs))
+    written = _write(
+        material, order, lambda image: on_project(lambda project: project.images.source(image)), progress
+    )
+    on_project(lambda project: _note_handed_out(project, material, order.names, written))
+    return written
+
+
+def _prepare(project: Project, order: Order, jobs: Sequence[Job] | None) -> tuple[Order, Material]:
+    """The order comes back with the names as the project spells them."""
     project.require_whole()
-    if pictures not in get_args(Pictures):
-        raise InputError(f"A hand-out's pictures are small, normal, original or none, not “{pictures}”.")
-    if not project.jobs.all():
-        raise InputError("The project has no job to hand out yet.")
-    if pictures != "none" and project.images.folder is None:
+    if order.pictures not in get_args(Pictures):
+        raise InputError(
+            f"A hand-out's pictures are small, normal, original or none, not “{order.pictures}”."
+        )
+    if order.part_megabytes is not None and not 0 < order.part_megabytes < np.inf:
+        raise InputError("The size of a part must be more than 0 MB.")
+    if not (project.jobs.all() if jobs is None else jobs):
+        raise InputError("There is no job to hand out yet.")
+    if order.pictures != "none" and project.images.folder is None:
         raise InputError("The image folder is not where it was; use “Locate folder” to find it.")
-    people = project.people.ensure(distinct_names(names))
-    spelled = [project.people.names().spelled[person] for person in dict.fromkeys(people)]
-    return spelled, Material.gather(project, jobs), IdRanges.of(project.store.answers.all().id)
+    people = dict.fromkeys(project.people.ensure(order.names))
+    names = [project.people.names().spelled[person] for person in people]
+    return replace(order, names=names), Material.gather(project, jobs)
 
 
-def note_handed_out(project: Project, material: Material, names: list[str], written: Written) -> None:
-    """The part after `write`: an agreement study now waits for these people too."""
+def _note_handed_out(project: Project, material: Material, names: list[str], written: Written) -> None:
+    """An agreement study now waits for these people too."""
     with project.store.transaction():
         for image, reason in written.left_out.items():
             project.images.mark_unavailable(image, reason)
@@ -100,12 +114,9 @@ def note_handed_out(project: Project, material: Material, names: list[str], writ
             project.jobs.update(job, team=(*job.team, *new))
 
 
-def write(
-    material: Material, order: Order, source: Source, own: Path, merged: IdRanges, progress: Progress = quiet
-) -> Written:
-    """On any thread. All files appear together, and none replaces `own` or answers that are not `merged`."""
-    if order.part_megabytes is not None and not 0 < order.part_megabytes < np.inf:
-        raise InputError("The size of a part must be more than 0 MB.")
+def _write(material: Material, order: Order, source: Source, progress: Progress) -> Written:
+    """All files appear together, and none replaces one with answers that are not merged yet."""
+    own, merged = material.path, IdRanges.of(material.jobs[0].records.id)
     if not (order.per_person or order.part_megabytes):
         refuse_to_overwrite(order.path, own, material.project_id, merged)
     try:
@@ -182,7 +193,7 @@ def _files(
             )
         stem = order.path.stem
         if order.per_person:
-            stem += "-" + re.sub(r"\W+", "-", group[0]).strip("-")[:40]
+            stem += f"-{file_word(group[0])}"
             while any(fold(path.name).startswith((fold(f"{stem}."), fold(f"{stem}-part"))) for path in files):
                 stem += "_"
         for number, part in enumerate(parts, 1):

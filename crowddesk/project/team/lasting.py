@@ -1,6 +1,7 @@
 """Mail programs open attachments from folders that get emptied. Answers must not be given there."""
 
 import os
+import re
 import shutil
 import tempfile
 from contextlib import closing, suppress
@@ -37,6 +38,11 @@ def is_attachment(path: Path) -> bool:
         with suppress(CrowdDeskError), closing(Store.open(path, read_only=True)) as store:
             return store.role != "reply" and (store.role == "hand-out" or not Project(store).images.folder)
     return False
+
+
+def file_word(name: str) -> str:
+    """A person's name as part of a file's name, on any system."""
+    return re.sub(r"\W+", "-", name).strip("-")[:40]
 
 
 def unused_name(path: Path) -> Path:

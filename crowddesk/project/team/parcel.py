@@ -90,7 +90,7 @@ def read_parcel(path: Path, project_id: str, known: IdRanges | None = None) -> t
     """`offered`, for a file that is left untouched."""
     with closing(Store.open(path, read_only=True)) as store:
         if store.project_id != project_id:
-            raise InputError(f"“{path.name}” belongs to another project, so nothing was merged.")
+            raise InputError(f"“{path.name}” belongs to another project, and cannot be merged into this one.")
         store.database.verify()
         return offered(store, known)
 

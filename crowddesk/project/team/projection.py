@@ -3,6 +3,7 @@
 import json
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import asdict, dataclass
+from pathlib import Path
 
 import numpy as np
 
@@ -38,6 +39,7 @@ _OF_A_JOB = (
 class Material:
     """All that hand-outs are made from, but for the pictures. Gather it on the project's thread; use it on any."""
 
+    path: Path
     project_id: str
     jobs: list[JobRecords]
     unavailable: Ids
@@ -57,6 +59,7 @@ class Material:
             if fact.value is not None:
                 standing.setdefault((fact.topic, fact.scope), []).append(fact)
         return cls(
+            project.path,
             project.store.project_id,
             [project.records(job) for job in jobs],
             project.images.unavailable(),

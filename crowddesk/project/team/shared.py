@@ -3,6 +3,7 @@
 import json
 import os
 import secrets
+import threading
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,7 +18,7 @@ from crowddesk.project.team.parcel import TEAMMATE_TOPICS, Parcel
 from crowddesk.project.team.projection import OWN_ATTRIBUTES
 from crowddesk.project.team.ranges import IdRanges
 
-ROUND_SECONDS = 1.0
+LEAVING_SECONDS = 2.0
 GROWING_RECORDS = 300
 """A copy rewrites its latest file until it holds this many records, so that the folder stays quick to list."""
 
@@ -40,6 +41,8 @@ class SharedFolder:
     any thread, so that a stalled network drive never holds up an answer.
     """
 
+    ROUND_SECONDS = 1.0
+
     def __init__(self, folder: Path, project_id: str) -> None:
         self.folder, self._project_id = folder, project_id
         self._place = folder / f"CrowdDesk-{name_tag(project_id)}"
@@ -47,6 +50,7 @@ class SharedFolder:
         self._waiting: list[Parcel] = []
         self._facts: tuple[int, list[Fact]] = (-1, [])
         self._growing = _new_name(), Parcel()
+        self._exchanging = threading.Lock()
 
     def sync(self, project: Project) -> int:
         """A whole round on the project's thread. Returns how many records arrived."""
@@ -65,30 +69,43 @@ class SharedFolder:
 
     def exchange(self, outgoing: Parcel) -> None:
         """Read what is new in the folder, and write what it lacks. Raises StorageError while it is away."""
-        try:
-            self._place.mkdir(exist_ok=True)
-            self._read()
-        except OSError as error:
-            raise StorageError(f"The shared folder {self.folder} cannot be reached.") from error
-        # Whoever holds a record that the folder lacks writes it, so a deleted or spoiled file heals.
-        missing = outgoing.without(IdRanges.union(seen.ids for seen in self._seen.values()))
-        for parcel in _cut(missing):
-            self._write(parcel)
+        with self._exchanging:
+            try:
+                self._place.mkdir(exist_ok=True)
+                self._read()
+            except OSError as error:
+                raise StorageError(f"The shared folder “{self.folder.name}” cannot be reached.") from error
+            # Whoever holds a record that the folder lacks writes it, so a deleted or spoiled file heals.
+            missing = outgoing.without(IdRanges.union(seen.ids for seen in self._seen.values()))
+            for parcel in _cut(missing):
+                self._write(parcel)
+
+    def leave(self, project: Project) -> None:
+        """Send the last answers before closing, without waiting long. Any left over go out next time."""
+        outgoing = self.outgoing(project)
+
+        def send() -> None:
+            with suppress(StorageError):
+                self.exchange(outgoing)
+
+        thread = threading.Thread(target=send, daemon=True, name="task")
+        thread.start()
+        thread.join(LEAVING_SECONDS)
 
     def take(self, project: Project) -> Parcel:
         """Add what `exchange` has read, and return what was new. After a failure it is offered again."""
-        project.is_together = True
-        if not self._waiting:
+        project.is_together |= bool(self._seen)
+        if not (waiting := list(self._waiting)):
             return Parcel()
         store = project.store
         with store.transaction():
-            parcel = Parcel.join(self._waiting).without(reverted(store))
+            parcel = Parcel.join(waiting).without(reverted(store))
             jobs = {job.id for job in (*project.jobs.all(), *project.jobs.removed())}
             facts = [fact for fact in parcel.facts if _is_taken(fact, jobs if project.is_hand_out else None)]
             new = Parcel(facts, parcel.answers).add_to(store)
             if len(new):
                 note_shared(store, new.ids())
-        self._waiting = []
+        del self._waiting[: len(waiting)]
         return new
 
     def _read(self) -> None:

@@ -1,0 +1,1 @@
+"""The screens for working as a team and for keeping answers safe."""

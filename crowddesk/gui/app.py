@@ -52,7 +52,10 @@ def run(path: Path | None) -> NoReturn:
     window.show()
     signal.signal(signal.SIGINT, lambda *_: window.close())
     signal.signal(signal.SIGTERM, lambda *_: window.close())
-    status = app.exec()
+    end(window, app.exec())
+
+
+def end(window: Window, status: int) -> NoReturn:
     window.close_project()
     threads.stop_all(seconds=1)
     # Every answer is saved and the file is closed. A thread still inside a decoder must not meet the

@@ -82,7 +82,9 @@ def milliseconds(work: Callable[..., object], *arguments: object) -> str:
 def report_files(photo: Path) -> None:
     formats = data_folder() / "formats"
     for file in (photo, formats / "pillow-heif/pug.heic"):
-        steps = (f"decode to {size}: {milliseconds(decode, file, size)}" for size in (160, 1280, None))
+        steps = (
+            f"decode to {size}: {milliseconds(decode, file, size)}" for size in (160, (1280, 720), 1280, None)
+        )
         print(f"{file.name}: identify {milliseconds(identify, file)}", *steps, sep=", ")
     others = ("pillow-heif/arrow.heic", "exif-orientation/Landscape_1.jpg", "exif-orientation/Portrait_1.jpg")
     for size in ("small", "normal"):

@@ -44,21 +44,23 @@ def _jpeg(data: memoryview) -> Coded:
 
 
 def _png(data: memoryview) -> Coded:
-    parts, exif, at, kind, has_pixels = [], None, 8, b"", False
+    parts, exif, at, kind, has_pixels, intact = [], None, 8, b"", False, True
     while kind != b"IEND" and at < len(data):
         length, kind = struct.unpack(">I4s", _slice(data, at, 8))
         chunk = _slice(data, at + 4, length + 8)
         at += length + 12
         if kind == b"IHDR":
             check_size(*struct.unpack_from(">II", chunk, 4))
+        sound = zlib.crc32(chunk[:-4]) == int.from_bytes(chunk[-4:])
+        intact &= sound
         if kind in (b"IHDR", b"PLTE", b"tRNS", b"IDAT"):
-            if zlib.crc32(chunk[:-4]) != int.from_bytes(chunk[-4:]):
+            if not sound:
                 raise ValueError("wrong checksum")
             parts.append(chunk[4:-4])
             has_pixels |= kind == b"IDAT"
         elif kind == b"eXIf":
             exif = bytes(chunk[4:-4])
-    return Coded(parts, exif, has_pixels and kind == b"IEND")
+    return Coded(parts, exif, has_pixels and intact and kind == b"IEND")
 
 
 def _webp(data: memoryview) -> Coded:

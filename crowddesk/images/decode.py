@@ -12,10 +12,15 @@ from crowddesk.images.colour import DIM, to_srgb, visible_ramp
 from crowddesk.images.formats import explained, open_picture
 from crowddesk.images.metadata import time_taken, turn_upright
 
+Size = tuple[int, int]
 
-def decode(source: Path | bytes, longest: int | None = None) -> Image.Image:
+_SIDEWAYS = {Image.Transpose[name] for name in ("ROTATE_90", "ROTATE_270", "TRANSPOSE", "TRANSVERSE")}
+
+
+def decode(source: Path | bytes, longest: int | Size | None = None) -> Image.Image:
     """The first frame in RGB with no metadata, scaled down (never up) to `longest` pixels a side.
 
+    `longest` may also be a (width, height) box for the upright picture.
     Raises InputError for a file that is missing, damaged, unsupported or over `formats.MAX_PIXELS`.
     """
     with (
@@ -24,8 +29,9 @@ def decode(source: Path | bytes, longest: int | None = None) -> Image.Image:
     ):
         picture = open_picture(stream)
         whole = picture.size
-        if longest:  # a JPEG decodes at a fraction of its size, and a HEIC may have a thumbnail
-            picture.draft(None, _fitted(whole, longest))
+        if longest and picture.format in ("JPEG", "MPO", "HEIF"):
+            # A JPEG decodes at a fraction of its size, and a HEIC may have a thumbnail.
+            picture.draft(None, _fitted(whole, longest, turn_upright(picture)))
         deep_colour = _has_deep_colour(picture)
         picture.load()
         if picture.format == "TIFF":  # loading has turned it
@@ -33,7 +39,7 @@ def decode(source: Path | bytes, longest: int | None = None) -> Image.Image:
         turn = turn_upright(picture)
         image = _brightened(picture, stream) if deep_colour else _eight_bit(picture)
         if longest:
-            image = _resized(image, _fitted(whole, longest))
+            image = _resized(image, _fitted(whole, longest, turn))
         image = to_srgb(image, picture.info.get("icc_profile"))
         if turn is not None:
             image = image.transpose(turn)
@@ -57,12 +63,14 @@ def capture_time(path: Path) -> str | None:
         return None
 
 
-def _fitted(size: tuple[int, int], longest: int) -> tuple[int, int]:
-    scale = min(1, longest / max(size))
+def _fitted(size: Size, box: int | Size, turn: Image.Transpose | None = None) -> Size:
+    """The size to scale to, so that the picture fits the box after the turn."""
+    width, height = (box[::-1] if turn in _SIDEWAYS else box) if isinstance(box, tuple) else (box, box)
+    scale = min(1, width / size[0], height / size[1])
     return max(1, round(size[0] * scale)), max(1, round(size[1] * scale))
 
 
-def _resized(image: Image.Image, size: tuple[int, int]) -> Image.Image:
+def _resized(image: Image.Image, size: Size) -> Image.Image:
     return image if image.size == size else image.resize(size, Image.Resampling.HAMMING, reducing_gap=2)
 
 

@@ -20,6 +20,8 @@ MODEL_NAME = "dinov2-small-v1"
 
 THREADS = min(8, max(2, (os.cpu_count() or 2) // 2))
 
+_DECODED = 320  # the size of the thumbnail in a phone's HEIC, which is far quicker to read than the photo
+
 Features = NDArray[np.float16]
 
 
@@ -46,7 +48,7 @@ def extract(
 
 def _model_input(source: Path | bytes) -> NDArray[np.uint8]:
     """The whole picture squeezed into a square: a crop would lose an animal at the edge."""
-    image = decode(source, 2 * model.SIDE)
+    image = decode(source, _DECODED)
     return np.asarray(image.resize((model.SIDE, model.SIDE), Image.Resampling.BICUBIC))
 
 

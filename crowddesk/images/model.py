@@ -1,12 +1,11 @@
 """Getting the picture model onto this computer. `download` is CrowdDesk's only use of the network."""
 
 import hashlib
-import os
 import sys
-import tempfile
 from pathlib import Path
 
-from crowddesk.errors import InputError, StorageError
+from crowddesk.errors import InputError
+from crowddesk.files import written_whole
 from crowddesk.folders import user_folder
 from crowddesk.progress import Progress, quiet
 
@@ -87,20 +86,12 @@ def _fetch(progress: Progress) -> bytes:
 
 
 def _convert(weights: bytes, folder: Path) -> Path:
-    """The model appears under its name whole or not at all."""
     from safetensors.numpy import load
 
     from crowddesk.images.network import build
 
     graph = build(load(weights), SIDE)
-    try:
+    with written_whole(folder / FILE_NAME) as draft:
         folder.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=folder) as scratch:
-            draft = Path(scratch, FILE_NAME)
-            with draft.open("wb") as stream:
-                stream.write(graph)
-                stream.flush()
-                os.fsync(stream.fileno())
-            return draft.replace(folder / FILE_NAME)
-    except OSError as error:
-        raise StorageError(f"The picture model cannot be saved in “{folder}” ({error.strerror}).") from error
+        draft.write_bytes(graph)
+    return folder / FILE_NAME

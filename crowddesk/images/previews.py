@@ -15,7 +15,7 @@ LONGEST = {"small": 640, "normal": 1280}
 MOST_BYTES = {"small": 23_500, "normal": 96_000}
 """With these, 1,000 pictures and their project fit in 25 MB and 100 MB."""
 
-_BEST, _WORST = 56, 20  # AVIF qualities; below the second, a picture may exceed MOST_BYTES instead
+_BEST, _USUAL, _WORST = 90, 56, 20  # AVIF qualities; at the worst, a picture may exceed MOST_BYTES
 _HALVING = 15  # this much less quality halves the file
 
 
@@ -23,7 +23,9 @@ def encode_preview(file: Path, size: PreviewSize) -> bytes:
     """A picture for a hand-out, which `decode` reads."""
     if size == "original":
         return _full_size(file)
-    image, quality = decode(file, LONGEST[size]), _BEST
+    image = decode(file, LONGEST[size])
+    # A small picture is shown enlarged, and its flaws with it.
+    quality = min(_BEST, _USUAL + round(12 * math.log2(LONGEST[size] / max(image.size))))
     while True:
         data = _encoded(image, "Avif", quality=quality, speed=9, max_threads=1)
         if len(data) <= MOST_BYTES[size] or quality == _WORST:

@@ -19,9 +19,9 @@ from crowddesk.images.metadata import time_taken
 from crowddesk.progress import Progress, quiet
 
 _LITTER = {"__macosx", "@eadir", "$recycle.bin", "system volume information", "thumbs.db", "desktop.ini"}
-_DIGITS = re.compile(r"0*([0-9]+)")
+_DIGITS = re.compile(r"([0-9]+)")
 _UNDECODABLE = re.compile("[\ud800-\udfff]")
-_LEAVES_FOLDER = re.compile(r"^[A-Za-z]:|[\\\0]|(?:^|/)[. ]*(?:/|\Z)")
+_DOTS_OR_NOTHING = re.compile(r"/[. ]*/")  # Windows drops the spaces from ".. "
 _WINDOWS_DEVICE = re.compile(r":|(?:^|/)(?:con|conin\$|conout\$|prn|aux|nul|com\d|lpt\d) *(?:[./]|\Z)", re.I)
 
 
@@ -101,7 +101,7 @@ def _list_folder(
                 reason = "Its name is not valid text; rename it."
             elif spellings.get(name, disk_name) != disk_name:
                 reason = "Another name here differs only in how its accents are stored; rename one."
-            elif not _stays_inside(entry.path if ":" in name else name):
+            elif not _stays_inside(entry.path):
                 reason = "Its name has a meaning of its own on Windows; rename it."
             elif item.is_dir():
                 (pending.append if item.is_symlink() else pending.appendleft)(entry)
@@ -133,7 +133,10 @@ def _spellings(names: Iterable[str]) -> dict[str, str]:
 
 
 def _stays_inside(path: str) -> bool:
-    return not (_LEAVES_FOLDER.search(path) or (os.name == "nt" and _WINDOWS_DEVICE.search(path)))
+    has_drive = path[1:2] == ":" and path[0].isalpha()
+    if has_drive or "\\" in path or "\0" in path or _DOTS_OR_NOTHING.search(f"/{path}/"):
+        return False
+    return not (os.name == "nt" and _WINDOWS_DEVICE.search(path))
 
 
 def locate(folder: Path, path: str) -> Path:
@@ -162,7 +165,8 @@ def natural_key(path: str) -> str:
     """Sorts img1, img2, img10, whatever the case, and keeps the files of a folder together."""
     pieces = _DIGITS.split(path.casefold().replace("/", "\2"))
     for place in range(1, len(pieces), 2):
-        pieces[place] = f"0{chr(48 + len(pieces[place]))}{pieces[place]}"  # longer numbers come later
+        digits = pieces[place].lstrip("0")
+        pieces[place] = f"0{chr(48 + len(digits))}{digits}"  # longer numbers come later
     return f"{''.join(pieces)}\1{path}"
 
 

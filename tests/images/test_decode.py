@@ -62,6 +62,7 @@ def test_pictures_are_upright(quadrants, format, orientation, stored_as):
     data = saved(quadrants.transpose(Image.Transpose[stored_as]), format, exif=exif.tobytes())
     assert difference(decode(data), quadrants) < 6
     assert difference(decode(data, 48), quadrants.reduce(2)) < 8
+    assert decode(data, (48, 500)).size == decode(data, (500, 32)).size == (48, 32)
 
 
 @given(st.integers(1, 300), st.integers(1, 300), st.integers(1, 400), st.sampled_from(["JPEG", "PNG"]))
@@ -188,3 +189,8 @@ def test_awkward_public_files_are_all_shown(public_data):
     assert all(identify(folder / path).digest for path in shown)
     upright = shown["exif-orientation/Portrait_1.jpg"]
     assert all(difference(shown[f"exif-orientation/Portrait_{n}.jpg"], upright) < 3 for n in range(2, 9))
+
+
+def test_a_transparent_level_of_deep_grey_shows_the_ground():
+    shown = decode(saved(Image.fromarray((RAMP * 65535).astype(np.uint16)), "PNG", transparency=0))
+    assert (shown.getpixel((0, 0)), shown.getpixel((255, 0))) == (GROUND, (255, 255, 255))

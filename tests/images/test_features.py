@@ -187,5 +187,5 @@ def test_a_frozen_program_finds_its_own_model(hub, published, tmp_path, monkeypa
     assert not model.is_installed()
     monkeypatch.setattr(sys, "_MEIPASS", str(tmp_path / "app"), raising=False)
     assert model.model_file() == bundled
-    with pytest.raises(StorageError, match="cannot be saved"):
+    with pytest.raises(StorageError, match="could not be written"):
         model.write_model(published / "models")

@@ -167,3 +167,13 @@ def test_the_end_of_an_embedded_thumbnail_does_not_hide_truncation(tmp_path, noi
     file.write_bytes(file.read_bytes()[:-500])
     with pytest.raises(InputError, match="truncated"):
         identify(file)
+
+
+@pytest.mark.parametrize("chunk", [b"pHYs", b"IDAT"])
+def test_a_png_with_a_flipped_bit_is_refused(tmp_path, noise, chunk):
+    noise.save(file := tmp_path / "a.png", dpi=(72, 72))
+    data = bytearray(file.read_bytes())
+    data[data.index(chunk) + 8] ^= 1
+    file.write_bytes(data)
+    with pytest.raises(InputError, match="damaged"):
+        identify(file)

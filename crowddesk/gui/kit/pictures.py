@@ -34,7 +34,7 @@ def render(source: Path | bytes, wanted: Wanted) -> QImage:
 
     from crowddesk.images.decode import decode
 
-    picture = decode(source, max(wanted.width, wanted.height) or None)
+    picture = decode(source, (wanted.width, wanted.height) if wanted.width else None)
     scale = min(wanted.width / picture.width, wanted.height / picture.height)
     if scale and abs(scale - 1) > 0.01:
         size = max(round(picture.width * scale), 1), max(round(picture.height * scale), 1)

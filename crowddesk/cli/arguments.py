@@ -130,6 +130,7 @@ def _columns(parser: _Parser, layouts: tuple[str, ...]) -> None:
     add("--label", metavar="COLUMN", default="", help="the column of answers")
     add("--columns", metavar="a,b,c", type=_names, default=(), help="the annotators, three images or facts")
     add("--sheet", metavar="NAME", default="", help="the sheet of a workbook")
+    add("--encoding", metavar="NAME", default="", help="such as cp1251, unless it is Unicode or Western")
 
 
 def _export(parser: _Parser) -> None:

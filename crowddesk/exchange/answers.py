@@ -1,0 +1,177 @@
+"""The answers in a table, whatever its layout, with a count of the rows that are left out and why."""
+
+from collections import Counter
+from dataclasses import dataclass, fields, replace
+from typing import Any, Self
+
+import numpy as np
+
+from crowddesk.errors import InputError
+from crowddesk.exchange.headings import plain
+from crowddesk.exchange.layout import Layout
+from crowddesk.exchange.reading import WESTERN
+from crowddesk.exchange.table import Table, quoted
+from crowddesk.exchange.words import Words
+from crowddesk.limits import MAX_ANSWERS, MAX_CLASSES
+from crowddesk.methods.hashing import fold
+from crowddesk.methods.problem import Bools, Floats, Ints
+from crowddesk.wording import counted, listed
+
+CANT_TELL_WORD, UNUSABLE_WORD = "can't tell", "unusable"
+SEVERAL_CHOICES = '{"choices"'
+"""How a cell of Label Studio's starts that holds more than one class."""
+_YES = ("true", "yes", "1", "wahr", "vrai")
+
+
+@dataclass(frozen=True)
+class Rows:
+    """One row per answer."""
+
+    numbers: Ints
+    """As a spreadsheet numbers the rows of the file."""
+    tasks: Words
+    workers: Words
+    labels: Words
+    """Empty for an abstention."""
+    abstentions: Words
+    seconds: Floats
+    gold: Bools
+    simulated: Bools
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    def where(self, keep: Bools | Ints) -> Self:
+        parts: list[Any] = [getattr(self, each.name) for each in fields(self)]
+        return type(self)(*(part.where(keep) if isinstance(part, Words) else part[keep] for part in parts))
+
+
+def read_rows(table: Table, layout: Layout) -> tuple[Rows, list[str]]:
+    """The rows that hold an answer, and sentences about what else was in the table."""
+    rows = _wide(table, layout) if layout.kind == "wide" else _long(table, layout)
+    is_empty, remarks = "".__eq__, []
+    reasons = {} if layout.kind == "wide" else _withdrawn(table, rows)
+    reasons["without a label"] = rows.labels.each(is_empty) & rows.abstentions.each(is_empty)
+    reasons["with several classes at once"] = rows.labels.each(lambda text: text.startswith(SEVERAL_CHOICES))
+    reasons["without an image"] = rows.tasks.each(is_empty)
+    if layout.kind == "gold":
+        reasons["without a label"] = rows.labels.each(is_empty)
+        if rows.gold.any():
+            reasons["not marked as ground truth"] = ~rows.gold
+    else:
+        reasons["without an annotator"] = rows.workers.each(is_empty) & ~rows.gold
+    keep = np.ones(len(rows), np.bool_)
+    for reason, out in reasons.items():
+        if len(numbers := rows.numbers[out & keep]):
+            remarks.append(left_out(numbers, reason))
+        keep &= ~out
+    if not keep.any():
+        raise InputError(" ".join([f"“{table.name}” holds no answers that can be used.", *remarks]))
+    rows = rows if keep.all() else rows.where(keep)
+    if len(rows) > MAX_ANSWERS:
+        raise InputError(f"“{table.name}” holds {len(rows):,} answers, and the most is {MAX_ANSWERS:,}.")
+    if layout.kind == "wide" and (
+        unused := [h for h in table.headings if h not in (layout.task, *layout.columns)]
+    ):
+        remarks.append(f"Not read as answers: {quoted(unused)}.")
+    if layout.kind != "triplets":
+        labels = rows.labels.joined(fold)
+        if respelled := sorted(set(rows.labels.words) - set(labels.words)):
+            remarks.append(
+                f"Joined with the same label in other letter case or spacing: {quoted(respelled)}."
+            )
+        _check_classes(table, labels)
+        rows = replace(rows, labels=labels)
+    return replace(rows, workers=rows.workers.joined(fold)), remarks + encoding_remarks(table)
+
+
+def left_out(numbers: Ints, reason: str) -> str:
+    """Such as "Left out 2 rows without a label (rows 4 and 9)."."""
+    places = listed([f"{number:,}" for number in numbers[:5].tolist()])
+    places = places if len(numbers) <= 5 else f"{', '.join(map(str, numbers[:3].tolist()))}, …"
+    return f"Left out {counted(len(numbers), 'row')} {reason} (row{'s' * (len(numbers) > 1)} {places})."
+
+
+def encoding_remarks(table: Table) -> list[str]:
+    if table.grid.encoding != WESTERN:
+        return []
+    example = next((word for word in table.grid.words if not word.isascii()), "")
+    return [f"Read as Western European text; if “{example}” is misspelled, save the file as “CSV UTF-8”."]
+
+
+def _check_classes(table: Table, labels: Words) -> None:
+    if (count := sum(map(bool, labels.words))) > MAX_CLASSES:
+        raise InputError(
+            f"“{table.name}” holds {count:,} different labels, and the most is {MAX_CLASSES:,} classes."
+        )
+
+
+def _long(table: Table, layout: Layout) -> Rows:
+    def same(text: str) -> Words:
+        return Words([text], np.zeros(len(table.rows), np.int32))
+
+    def optional(role: str) -> Words:
+        used = (layout.task, layout.worker, layout.label)
+        found = [heading for heading in table.with_role(role) if heading not in used]
+        return table.column(found[0]) if found else same("")
+
+    flags = [h for h in table.headings if plain(h) == "groundtruth" and "annotation_id" in table.headings]
+    abstentions = optional("abstention")
+    known = [
+        word if (word := fold(text)) in (CANT_TELL_WORD, UNUSABLE_WORD) else "" for text in abstentions.words
+    ]
+    return Rows(
+        numbers=table.rows + 1,
+        tasks=table.column(layout.task or layout.columns[0]),
+        workers=table.column(layout.worker) if layout.worker else same(layout.annotator.strip()),
+        labels=table.column(layout.label),
+        abstentions=Words(known, abstentions.codes),
+        seconds=optional("seconds").each(_number, np.float32),
+        gold=(table.column(flags[0]) if flags else same("")).each(_is_yes),
+        simulated=optional("simulated").each(_is_yes),
+    )
+
+
+def _wide(table: Table, layout: Layout) -> Rows:
+    cells = table.grid.cells
+    filled = [np.flatnonzero(cells[table.rows, table.places[heading]]) for heading in layout.columns]
+    row = np.concatenate(filled)
+    who = np.repeat(np.arange(len(filled), dtype=np.int32), [len(rows) for rows in filled])
+    places = np.array([table.places[heading] for heading in layout.columns])
+    workers = Words(layout.columns, who)
+    if twice := [name for name, count in Counter(map(fold, layout.columns)).items() if count > 1]:
+        raise InputError(f"“{table.name}” has two columns for “{twice[0]}”.")
+    rows = Rows(
+        numbers=table.rows[row] + 1,
+        tasks=table.column(layout.task).where(row),
+        workers=workers,
+        labels=Words(table.grid.words, cells[table.rows[row], places[who]]),
+        abstentions=Words([""], np.zeros(len(row), np.int32)),
+        seconds=np.zeros(len(row), np.float32),
+        gold=np.zeros(len(row), np.bool_),
+        simulated=workers.each(lambda name: name.endswith("(simulated)")),
+    )
+    return rows.where(np.argsort(row, stable=True))
+
+
+def _withdrawn(table: Table, rows: Rows) -> dict[str, Bools]:
+    reasons = {}
+    for heading in table.with_role("cancelled"):
+        reasons["of cancelled work"] = table.column(heading).each(_is_yes) & rows.abstentions.each("".__eq__)
+    for heading in table.with_role("status"):
+        reasons["of rejected work"] = table.column(heading).each(lambda text: fold(text) == "rejected")
+    if "question" in table.headings and "image1" in table.headings:
+        reasons["of assignment questions"] = table.column("question").each("assignment".__eq__)
+    return reasons
+
+
+def _is_yes(text: str) -> bool:
+    return fold(text) in _YES
+
+
+def _number(text: str) -> float:
+    """A duration is only shown, so one that cannot be read counts as not known."""
+    try:
+        return float(text.replace(",", "."))
+    except ValueError:
+        return 0

@@ -1,0 +1,139 @@
+"""How well the team agrees beyond chance, and which classes it mixes up."""
+
+import heapq
+from dataclasses import dataclass
+
+from PySide6.QtWidgets import QFrame
+
+from crowddesk.gui.desk import Desk
+from crowddesk.gui.kit.widgets import column, label, plain_tip, row
+from crowddesk.gui.results.labels.evidence import Evidence, disagreements, show_evidence
+from crowddesk.gui.results.labels.fit import Fit, LabelView
+from crowddesk.gui.results.labels.parts import on_open, paragraph
+from crowddesk.gui.results.labels.wording import between, class_name, person
+from crowddesk.gui.results.table import Column, IntervalColumn, Table
+from crowddesk.methods.labels.agreement import Agreement, ConfusedPair, PairKappa, agreement, confused_pairs
+from crowddesk.methods.labels.intervals import Interval
+from crowddesk.progress import Progress
+from crowddesk.wording import counted
+
+_MOST_PAIRS = 1000
+
+
+@dataclass(frozen=True)
+class Team:
+    figures: Agreement
+    pairs: list[PairKappa]
+    """Those that share the most images."""
+    confused: list[ConfusedPair]
+
+
+class _Figure(QFrame):
+    def __init__(self, tip: str) -> None:
+        super().__init__()
+        self.setProperty("role", "card")
+        self.setToolTip(plain_tip(tip))
+        self._name, self._value, self._detail = label(role="strong"), label(role="title"), paragraph()
+        self.setLayout(
+            row(self._value, (column(self._name, self._detail, spacing=0), 1), spacing=14, margin=12)
+        )
+
+    def say(self, name: str, figure: Interval) -> None:
+        self._name.setText(name)
+        self._value.setText(f"{figure.value:.2f}" if figure.known else "–")
+        self._detail.setText(
+            f"{between(figure, '{:.2f}')}, from {counted(figure.count, 'image')}"
+            if figure.known
+            else "Not known yet: it needs images that two people answered, and two classes in use."
+        )
+
+
+class AgreementView(LabelView[Team]):
+    needs_answers = "Once two people have answered the same images, this shows how well they agree."
+
+    def __init__(self, desk: Desk, job_id: int) -> None:
+        super().__init__(desk, job_id)
+        self._team: Team
+        self._alpha = _Figure(
+            "By Krippendorff’s convention 0.80 is reliable, and 0.67 allows tentative conclusions."
+        )
+        self._fleiss = _Figure("Each image counts alike, however many people answered it.")
+        self._about, self._pairs_title, self._advice = paragraph(), label(role="strong"), paragraph()
+        self.pairs, self.confused = Table("Pairs of annotators"), Table("Classes that are mixed up")
+        on_open(self.pairs, self._open_pair)
+        on_open(self.confused, self._open_confused)
+        left = column(self._pairs_title, (self.pairs, 1))
+        right = column(label("Classes that everyone mixes up", "strong"), (self.confused, 1), self._advice)
+        self.content.setLayout(
+            column(
+                row((self._alpha, 1), (self._fleiss, 1), spacing=12),
+                row((self._about, 1), self.export_button("agreement"), spacing=24),
+                (row((left, 1), (right, 1), spacing=12), 1),
+                spacing=12,
+            )
+        )
+
+    def study(self, fit: Fit, progress: Progress) -> Team:
+        def work_out() -> Team:
+            figures = agreement(fit.problem, fit.snapshot.job.ordered, progress)
+            pairs = heapq.nlargest(_MOST_PAIRS, figures.pairs, key=lambda pair: pair.kappa.count)
+            return Team(figures, pairs, confused_pairs(fit.problem))
+
+        return fit.once(("agreement", fit.snapshot.job.ordered), work_out)
+
+    def fill(self, found: Team) -> None:
+        self._team, snapshot, figures = found, self.fit.snapshot, found.figures
+        self._alpha.say(f"Krippendorff’s alpha{', ordinal' * figures.ordinal}", figures.alpha)
+        self._fleiss.say(f"Fleiss’ kappa{', unweighted' * figures.ordinal}", figures.fleiss)
+        self._about.setText(
+            f"1 is perfect agreement and 0 is chance. From {counted(figures.answers, 'answer')} on images whose overlap "
+            "was fixed or random, since those asked again are the hard ones. Gold and pictures play no part."
+        )
+        some = (
+            f" (the {len(found.pairs):,} with most images)" if len(found.pairs) < len(figures.pairs) else ""
+        )
+        self._pairs_title.setText(
+            f"Cohen’s kappa of each pair{', quadratic weights' * figures.ordinal}{some}"
+        )
+        names = [person(snapshot, annotator) for annotator in range(len(snapshot.annotators))]
+        kappas = [pair.kappa for pair in found.pairs]
+        self.pairs.show_columns(
+            [
+                Column("Pair", [f"{names[pair.first]} and {names[pair.second]}" for pair in found.pairs]),
+                Column("Images", [kappa.count for kappa in kappas]),
+                IntervalColumn(
+                    "Kappa, with 95% interval",
+                    [kappa.value for kappa in kappas],
+                    low=[kappa.low for kappa in kappas],
+                    high=[kappa.high for kappa in kappas],
+                    form="{:.2f}",
+                    unknown="not known yet",
+                    scale=(-0.2, 1.0),
+                    mark=0.0,
+                ),
+            ]
+        )
+        tip = "When two people both gave one of these classes to an image, how often they gave different ones"
+        self.confused.show_columns(
+            [
+                Column("Classes", [self._classes(pair) for pair in found.confused]),
+                Column("Mixed up", [pair.rate for pair in found.confused], "{:.0%}", tip=tip),
+                Column("Images", [len(pair.items) for pair in found.confused]),
+            ]
+        )
+        self._advice.setText(
+            "If people cannot tell two classes apart, describe them better, give each an example, or merge them."
+            if found.confused
+            else "No two classes have been mixed up on three images or more."
+        )
+
+    def _classes(self, pair: ConfusedPair) -> str:
+        return " and ".join(class_name(self.fit.snapshot, k) for k in (pair.first, pair.second))
+
+    def _open_pair(self, place: int) -> None:
+        pair = self._team.pairs[place]
+        show_evidence(self, *disagreements(self.fit, pair.first, pair.second))
+
+    def _open_confused(self, place: int) -> None:
+        pair = self._team.confused[place]
+        show_evidence(self, f"Called both {self._classes(pair)}", lambda fit, _: Evidence(pair.items))

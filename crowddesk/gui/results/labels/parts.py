@@ -1,0 +1,112 @@
+"""Small controls that several views of a label job use."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
+from PySide6.QtWidgets import QButtonGroup, QLabel, QPushButton, QSizePolicy, QWidget
+
+from crowddesk.gui.kit.widgets import OneLine, button, clear, column, label, plain_tip, row, scrolling
+from crowddesk.gui.results.labels import wording
+from crowddesk.gui.results.labels.fit import Fit
+from crowddesk.gui.results.table import Table
+
+_DOT = 10
+_CHIP_STYLE = """
+QPushButton { border-radius: 13px; padding: 5px 12px; }
+QPushButton:checked { border: 2px solid palette(highlight); padding: 4px 11px; }
+QPushButton:focus { border: 2px solid palette(text); padding: 4px 11px; }
+"""
+
+
+def dot(colour: str) -> QIcon:
+    """A class's colour. Without one the icon is blank, which keeps a list's names in line."""
+    picture = QPixmap(4 * _DOT, 4 * _DOT)
+    picture.fill(Qt.GlobalColor.transparent)
+    if colour:
+        with QPainter(picture) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(colour))
+            painter.drawEllipse(picture.rect())
+    icon = QIcon(picture)
+    icon.addPixmap(picture, QIcon.Mode.Selected)
+    return icon
+
+
+def paragraph(text: str = "", muted: bool = True) -> QLabel:
+    """Wrapped text that never widens its panel, whatever names it holds."""
+    widget = label(text, "muted" if muted else "", wrap=True)
+    widget.setMinimumWidth(40)
+    return widget
+
+
+def link(text: str, clicked: Callable[[], object]) -> QPushButton:
+    widget = button(text, clicked, "link")
+    widget.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+    return widget
+
+
+class Chips(QWidget):
+    """A row of pages within a tab, one of which is chosen."""
+
+    chosen = Signal(int)
+
+    def __init__(self, titles: Sequence[str]) -> None:
+        super().__init__()
+        self.buttons = [button(title) for title in titles]
+        self._group = QButtonGroup(self)
+        for number, each in enumerate(self.buttons):
+            each.setCheckable(True)
+            each.setChecked(not number)
+            each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+            self._group.addButton(each, number)
+        self._group.idClicked.connect(self.chosen)
+        self.setStyleSheet(_CHIP_STYLE)
+        self.setLayout(row(*self.buttons, None, spacing=6))
+
+    @property
+    def current(self) -> int:
+        return self._group.checkedId()
+
+
+class AnswersPanel(QWidget):
+    """One image's result and everyone's answers to it."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.verdict, self._path, self._remarks = OneLine(role="heading"), OneLine(role="muted"), paragraph()
+        self._groups = column(spacing=2)
+        answers = scrolling(column(self._remarks, self._groups, None))
+        answers.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setLayout(column(self.verdict, self._path, 2, (answers, 1), spacing=2))
+
+    def say(self, title: str, text: str = "", path: str = "") -> None:
+        clear(self._groups)
+        for line, words in ((self.verdict, title), (self._path, path), (self._remarks, text)):
+            line.setText(words)
+            line.setVisible(bool(words))
+        self.verdict.setToolTip(plain_tip(title))
+        self._path.setToolTip(plain_tip(path))
+
+    def show_item(self, fit: Fit, item: int, decision: str = "") -> None:
+        """`decision` is one that the lead has made since the fit."""
+        title = decision or wording.verdict(fit, item)
+        self.say(title, "" if decision else wording.remarks(fit, item), fit.snapshot.path(item))
+        groups = wording.answer_groups(fit.snapshot, item)
+        if not groups:
+            self._groups.addWidget(paragraph("Nobody has answered it."))
+        for group in groups:
+            colour, who = label(), paragraph(group.who)
+            colour.setPixmap(dot(group.colour).pixmap(QSize(_DOT, _DOT), self.devicePixelRatioF()))
+            who.setContentsMargins(_DOT + 6, 0, 0, 4)
+            heading = OneLine(group.answer, "strong"), label(f"× {group.count:,}", "muted")
+            self._groups.addLayout(row(colour, *heading, None, spacing=6))
+            self._groups.addWidget(who)
+
+
+def on_open(table: Table, act: Callable[[int], object]) -> None:
+    """For a table whose rows lead to images: one click opens a row, as Enter does."""
+    table.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
+    table.opened.connect(act)
+    table.clicked.connect(lambda: (place := table.current_row()) is not None and act(place))

@@ -1,0 +1,275 @@
+"""The Review tab: queues of images to settle by key, and the check that measures accuracy."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QHideEvent, QKeyEvent
+from PySide6.QtWidgets import QPushButton, QStackedWidget
+from shiboken6 import isValid
+
+from crowddesk.errors import CrowdDeskError
+from crowddesk.gui.desk import Desk
+from crowddesk.gui.kit.threads import main_thread
+from crowddesk.gui.kit.widgets import Message, button, column
+from crowddesk.gui.results.labels.fit import Fit, LabelView
+from crowddesk.gui.results.labels.parts import Chips, paragraph
+from crowddesk.gui.results.labels.review_bench import ReviewBench
+from crowddesk.gui.results.labels.review_queue import ReviewQueue
+from crowddesk.gui.results.labels.wording import between
+from crowddesk.methods.labels import accuracy, review
+from crowddesk.methods.labels.intervals import Interval
+from crowddesk.methods.problem import NONE
+from crowddesk.progress import Progress
+from crowddesk.project.curation import Undo
+from crowddesk.project.ids import Ids
+from crowddesk.project.project import Project
+from crowddesk.wording import counted
+
+DOUBTFUL_BELOW = 0.9
+CHECK_SIZE = 50
+
+
+class _Page(NamedTuple):
+    title: str
+    about: str
+
+
+_PAGES = (
+    _Page(
+        "Doubtful",
+        f"Labels that are less than {DOUBTFUL_BELOW:.0%} sure, least sure first. What you decide becomes gold.",
+    ),
+    _Page(
+        "The pictures disagree with the team",
+        "These look like a class that most of their answers do not name.",
+    ),
+    _Page(
+        "Disputed gold",
+        "The whole team disagrees with this gold. Such gold does not improve the labels, "
+        "and usually means that the question cannot be answered from the image.",
+    ),
+    _Page(
+        f"Check {CHECK_SIZE}",
+        "A random sample across the classes. Skipping the hard ones would flatter the result.",
+    ),
+)
+_CHECK = len(_PAGES) - 1
+
+
+@dataclass(frozen=True)
+class Check:
+    """The accuracy so far, and a new sample to improve the measure with."""
+
+    measured: Interval
+    expected: float
+    sample: accuracy.Sample
+
+
+Found = tuple[list[Ids], Check | None]
+
+
+def check_of(fit: Fit, progress: Progress) -> Check:
+    problem, estimate, weights = fit.problem, fit.estimate, fit.snapshot.gold_weights
+    checked = accuracy.Sample(np.array(list(weights), np.intp), np.array(list(weights.values()), float))
+    measured = fit.once(
+        ("accuracy", *weights),
+        lambda: accuracy.held_out_accuracy(problem, checked, estimate.method, progress),
+    )
+    open_to_doubt = estimate.confidence[(estimate.labels != NONE) & (problem.fixed == NONE)]
+    expected = float(open_to_doubt.mean()) if len(open_to_doubt) else 1.0
+    return Check(measured, expected, accuracy.check_sample(problem, estimate, CHECK_SIZE, len(weights)))
+
+
+class ReviewView(LabelView[Found]):
+    """A decision shows the next image at once. The labels are fitted again only at the end of a queue."""
+
+    needs_answers = "Images that need your decision will be lined up here."
+
+    def __init__(self, desk: Desk, job_id: int) -> None:
+        super().__init__(desk, job_id)
+        self._queues = [ReviewQueue() for _ in _PAGES]
+        self._page = 0
+        self._check: Check | None = None
+        self._decisions: dict[int, str] = {}
+        """In words, by image, for those that the fit does not know of yet."""
+        self._unannounced = 0
+
+        self.chips, self._about = Chips([page.title for page in _PAGES]), paragraph()
+        self.chips.chosen.connect(self._turn_to)
+        self.bench, self._rest = ReviewBench(desk), Message()
+        self.bench.decided.connect(self._decide)
+        self.bench.stepped.connect(self._step)
+        self._rest.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self._stage = QStackedWidget()
+        self._stage.addWidget(self.bench)
+        self._stage.addWidget(self._rest)
+        self.content.setLayout(column(self.chips, self._about, (self._stage, 1)))
+
+    @property
+    def queue(self) -> ReviewQueue:
+        return self._queues[self._page]
+
+    def study(self, fit: Fit, progress: Progress) -> Found:
+        problem, estimate = fit.problem, fit.estimate
+        lists = (
+            review.doubtful(problem, estimate, DOUBTFUL_BELOW),
+            review.pictures_disagree(problem, estimate),
+            review.disputed_gold(problem),
+        )
+        check = check_of(fit, progress) if self._page == _CHECK else None
+        return [fit.snapshot.images[items] for items in lists], check
+
+    def fill(self, found: Found) -> None:
+        lists, self._check = found
+        if not self._unannounced:
+            self._decisions = {
+                one: words for one, words in self._decisions.items() if one in self._queues[_CHECK].decided
+            }
+        for page, images in enumerate(lists):
+            if page != self._page:
+                self._queues[page] = ReviewQueue()
+            if self._queues[page].current is not None or not len(self._queues[page].images):
+                self._queues[page].follow(images)
+        self._show()
+        if self.bench.isVisible() and not self.isAncestorOf(self.window().focusWidget() or self.window()):
+            self.bench.setFocus()
+
+    def records_changed(self) -> None:
+        is_own, self._unannounced = self._unannounced > 0, max(self._unannounced - 1, 0)
+        if is_own and self.queue.current is not None and not self._analysis.busy:
+            self.outdate()
+        else:
+            super().records_changed()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        if self.queue.current is None and not event.spontaneous():
+            self._queues[self._page] = ReviewQueue()
+            self.outdate()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if not self._stage.isVisible():
+            event.ignore()
+        elif self.queue.current is not None:
+            self.bench.keyPressEvent(event)
+        elif event.key() == Qt.Key.Key_Backspace and self.queue.decided and not event.isAutoRepeat():
+            self.desk.undo()
+        elif event.key() == Qt.Key.Key_Left:
+            self._step(-1)
+        else:
+            event.ignore()
+
+    def _turn_to(self, page: int) -> None:
+        if self.queue.current is None:
+            self._queues[self._page] = ReviewQueue()
+        self._page, self._check = page, None
+        self.refresh()
+        self._show()
+        self.bench.setFocus()
+
+    def _step(self, by: int) -> None:
+        self.queue.step(by)
+        if self.queue.current is None and not self._unannounced:
+            self.refresh()
+        self._show()
+
+    def _show(self) -> None:
+        for page, (chip, queue) in enumerate(zip(self.chips.buttons[:_CHECK], self._queues, strict=False)):
+            chip.setText(f"{_PAGES[page].title} ({queue.left:,})")
+            chip.setVisible(page in (0, self._page) or len(queue.images) > 0)
+        image, had_focus = self.queue.current, self._stage.isAncestorOf(self.window().focusWidget() or self)
+        self._about.setText(_PAGES[self._page].about if image is not None else "")
+        if image is not None:
+            self._stage.setCurrentWidget(self.bench)
+            self.bench.show_queue(self.fit, self.queue, self._decisions.get(image, ""))
+        else:
+            self._stage.setCurrentWidget(self._rest)
+            self._show_accuracy() if self._page == _CHECK else self._show_end()
+        if had_focus and not self.bench.picker.find_field.hasFocus():
+            self._stage.currentWidget().setFocus()
+
+    def _show_end(self) -> None:
+        queue, check = self.queue, button("Check the accuracy", self.chips.buttons[_CHECK].click, "primary")
+        if not len(queue.images):
+            self._rest.say(
+                "Nothing to review here", "A random check still tells you how accurate the labels are.", check
+            )
+            return
+        skipped = f" and skipped {queue.left:,}" if queue.left else ""
+        text = f"You settled {counted(len(queue.decided), 'image')}{skipped}. The other labels have learned from that."
+        self._rest.say(
+            "End of the list", text, button("Look again", lambda: self._turn_to(self._page)), check
+        )
+
+    def _show_accuracy(self) -> None:
+        if (check := self._check) is None:
+            self._rest.say("", "Working out the accuracy…")
+            return
+        measured, size = check.measured, len(check.sample.items)
+        start: list[QPushButton] = []
+        if size:
+            text = f"Check {size} more" if measured.known else f"Check {counted(size, 'image')}"
+            start.append(button(text, lambda: self._start_check(check.sample), "primary"))
+        expected = f"The model itself expects {check.expected:.0%} of the labels without gold to be right."
+        if measured.known:
+            self._rest.say(
+                f"About {measured.value:.0%} of the labels are right",
+                f"{between(measured)}, from {counted(measured.count, 'image')} picked at random and checked by you. "
+                f"Their gold was held out of the model, and each was weighted by its chance of being picked. "
+                f"Other gold is not counted, since reviewed images are the hard ones.\n\n{expected}",
+                *start,
+            )
+        elif size:
+            self._rest.say(
+                "How accurate are the labels?",
+                f"{expected} To measure it, label a random sample yourself, without seeing anyone’s answers. "
+                "It takes a few minutes, and your answers become gold.",
+                *start,
+            )
+        else:
+            self._rest.say("Nothing to check", "There is no label yet that you have not fixed yourself.")
+
+    def _start_check(self, sample: accuracy.Sample) -> None:
+        images = self.fit.snapshot.images[sample.items]
+        weights = dict(zip(images.tolist(), sample.weights.tolist(), strict=True))
+        self._queues[_CHECK], self._check = ReviewQueue(images, weights=weights), None
+        self._show()
+        self.bench.setFocus()
+
+    def _decide(self, class_id: int | None) -> None:
+        queue, snapshot, post = self.queue, self.fit.snapshot, main_thread()
+        if (image := queue.current) is None:
+            return
+
+        def write(project: Project) -> Undo:
+            try:
+                curation = project.curate(snapshot.job)
+                if class_id is None:
+                    undo = curation.set_usable([image], False)
+                elif queue.weights:
+                    undo = curation.set_checked(image, class_id, queue.weights[image])
+                else:
+                    undo = curation.set_gold({image: class_id})
+            except CrowdDeskError:
+                taken_back()
+                raise
+            return lambda: (undo(), taken_back())
+
+        def taken_back() -> None:
+            post(lambda: isValid(self) and self._reopen(queue, image))
+
+        name = next((each.name for each in snapshot.classes if each.id == class_id), None)
+        self._decisions[image] = f"{name}, gold" if name else "Unusable"
+        self._unannounced += 1
+        queue.decided.add(image)
+        self._step(1)
+        self.desk.edit(self.desk, "the review of 1 image", write)
+
+    def _reopen(self, queue: ReviewQueue, image: int) -> None:
+        self._decisions.pop(image, None)
+        queue.reopen(image)
+        if queue.weights:
+            self._check = None
+        self._show()

@@ -174,9 +174,9 @@ class LinePlot(QWidget):
 
 
 def _thinned(line: Line) -> np.ndarray:
-    points = np.column_stack([line.x, line.y]).astype(float)
+    points: np.ndarray = np.column_stack([line.x, line.y]).astype(float)
     points = points[np.isfinite(points).all(axis=1)]
-    return points[np.linspace(0, len(points) - 1, min(len(points), _MOST_POINTS)).round().astype(int)]
+    return points.take(np.linspace(0, len(points) - 1, min(len(points), _MOST_POINTS), dtype=int), axis=0)
 
 
 def _ends(axis: Axis, values: np.ndarray) -> tuple[float, float]:

@@ -1,0 +1,1 @@
+"""The result views of centroid and cluster jobs."""

@@ -1,0 +1,77 @@
+"""What several views let the lead do."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QLineEdit, QPushButton, QWidget
+
+from crowddesk.gui.desk import Desk
+from crowddesk.gui.kit.dialogs import Dialog
+from crowddesk.gui.kit.widgets import button, label, named
+from crowddesk.project.cluster_edits import FollowUp
+from crowddesk.project.jobs import Job
+from crowddesk.project.kinds import KINDS
+from crowddesk.project.project import Project
+from crowddesk.project.snapshot import Snapshot
+from crowddesk.wording import counted, duration, listed
+
+
+def export_button(desk: Desk, owner: QWidget, job_id: int, table: str) -> QPushButton:
+    def export() -> None:
+        from crowddesk.gui.exchange.exporting import export_csv
+
+        export_csv(desk, owner, job_id, table)
+
+    return button("Export CSV…", export)
+
+
+def rule_usable(
+    desk: Desk, owner: QWidget, snapshot: Snapshot, items: list[int], usable: bool | None
+) -> None:
+    """Overrule the team on whether images can be used; None leaves it to them again."""
+    images, these = snapshot.images[items].tolist(), counted(len(items), "image")
+    what = {True: f"keeping {these}", False: f"marking {these} unusable", None: "leaving it to the team"}
+    desk.edit(owner, what[usable], lambda project: project.curate(snapshot.job).set_usable(images, usable))
+
+
+def set_aside(snapshot: Snapshot) -> str:
+    """A sentence on the images that the result leaves out, if there are any."""
+    unusable = snapshot.problem.n - int(snapshot.problem.usable.sum())
+    return f" Left out: {counted(unusable, 'unusable image')}." if unusable else ""
+
+
+def offer_job(desk: Desk, owner: QWidget, title: str, draft: Callable[[], FollowUp]) -> None:
+    """Say what a follow-up job takes, ask for its name, start it and show it."""
+
+    def propose(project: Project) -> tuple[FollowUp, str, int, int]:
+        follow_up = draft()
+        return follow_up, *follow_up.proposal(project)
+
+    desk.ask(owner, propose, lambda proposal: _ask(desk, owner, title, *proposal))
+
+
+def _ask(
+    desk: Desk, owner: QWidget, title: str, draft: FollowUp, name: str, images: int, answers: int
+) -> None:
+    dialog, field = Dialog(owner, title), named(QLineEdit(name), "Name of the new job")
+    time = duration(answers * KINDS[draft.job.kind].seconds)
+    text = f"It is about {counted(images, 'image')}, and takes about {counted(answers, 'answer')}: {time} in all."
+    if draft.classes:
+        classes = listed(list(draft.classes), 12)
+        text += f"\n\nThe classes are {classes}, each with its most typical image as the example."
+
+    def started(job: Job) -> None:
+        dialog.accept()
+        desk.job_wanted.emit(job.id)
+
+    def start() -> None:
+        chosen = field.text()
+        desk.change(dialog, lambda project: draft.start(project, chosen), started, dialog.complain)
+
+    dialog.lay_out(
+        label(text, wrap=True),
+        label("Name of the new job", "strong"),
+        field,
+        buttons=[dialog.cancel_button(), button("Start job", start, "primary")],
+    )
+    field.selectAll()
+    dialog.open()

@@ -1,0 +1,96 @@
+"""The map of a cluster job: similar images lie close."""
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QIcon, QImage, QPixmap
+from PySide6.QtWidgets import QListWidget, QListWidgetItem
+
+from crowddesk.gui.desk import Desk
+from crowddesk.gui.kit.widgets import OneLine, button, column, frame, named, plain_tip, row
+from crowddesk.gui.results.triplets.actions import export_button
+from crowddesk.gui.results.triplets.clusters import NO_CLUSTERS
+from crowddesk.gui.results.triplets.fits import Clustering, cluster_fit
+from crowddesk.gui.results.triplets.image_panel import ZOOM_TIP, ImagePanel, open_image
+from crowddesk.gui.results.triplets.map_canvas import MapCanvas
+from crowddesk.gui.results.triplets.map_scene import Points, shape
+from crowddesk.gui.results.view import ResultView
+from crowddesk.methods.clusters.layout import layout
+from crowddesk.methods.problem import NONE
+from crowddesk.progress import Progress
+from crowddesk.project.snapshot import Snapshot
+
+Mapped = tuple[Clustering, Points | None]
+_HINT = "Similar images lie close. Zoom in, and dots become pictures."
+
+
+class MapView(ResultView[Mapped]):
+    def __init__(self, desk: Desk, job_id: int) -> None:
+        super().__init__(desk, job_id)
+        self._result: Clustering
+        self._item = 0
+        self._hint = OneLine(role="muted")
+        self._hint.setToolTip(plain_tip(f"{ZOOM_TIP} Space goes from picture to picture."))
+        zooms = [
+            named(button("−", lambda: self.canvas.zoom_by(1 / 1.5), tip="Zoom out (−)"), "Zoom out"),
+            named(button("+", lambda: self.canvas.zoom_by(1.5), tip="Zoom in (+)"), "Zoom in"),
+            button("Whole map", lambda: self.canvas.zoom_by(0), tip="Zoom all the way out (0)"),
+        ]
+        self.canvas = MapCanvas(desk.thumbnails)
+        self.canvas.picked.connect(self._show)
+        self.canvas.opened.connect(self._open)
+        self.legend = named(QListWidget(), "Legend: pick a cluster to see its pictures alone")
+        self.legend.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.legend.currentRowChanged.connect(lambda place: self.canvas.show_only(max(place - 1, NONE)))
+        self._title, self.panel = OneLine(role="strong"), ImagePanel(desk)
+        export = export_button(desk, self, job_id, "clusters")
+
+        side = frame(column(row(None, export), (self.legend, 2), 2, self._title, (self.panel, 3)))
+        side.setFixedWidth(260)
+        drawing = column(row((self._hint, 1), *zooms), (self.canvas, 1))
+        self.content.setLayout(row((drawing, 1), side, spacing=16, margin=12))
+
+    def analyse(self, snapshot: Snapshot, progress: Progress) -> Mapped:
+        result = cluster_fit(snapshot, progress)
+        members = [result.estimate.members[cluster] for cluster in result.order]
+        return result, Points.of(layout(snapshot.problem, result.estimate), members) if members else None
+
+    def present(self, snapshot: Snapshot, result: Mapped) -> None:
+        self._result, points = result
+        if points is None:
+            self.show_empty(*NO_CLUSTERS)
+            return
+        order, estimate = self._result.order, self._result.estimate
+        inks = [self._result.colour(cluster) for cluster in order]
+        self.canvas.show_points(points, snapshot.images, estimate.predicted, inks)
+        self._hint.setText(_HINT + " A dotted frame is a prediction." * bool(estimate.predicted.any()))
+
+        chosen = self.legend.currentRow() if self.legend.count() == len(order) + 1 else 0
+        self.legend.clear()
+        self.legend.addItem(f"All clusters ({len(points.items):,})")
+        for place, cluster in enumerate(order):
+            text = f"{place + 1}   {self._result.names[cluster]} ({len(estimate.members[cluster]):,})"
+            self.legend.addItem(QListWidgetItem(_marker(place, inks[place]), text))
+        self.legend.setCurrentRow(chosen)
+
+        item = int(snapshot.items([self.panel.picture.image or 0])[0])
+        self._show(item if item != NONE and estimate.assignments[item] != NONE else int(points.items[0]))
+        self.canvas.mark(self._item)
+
+    def _show(self, item: int) -> None:
+        self._item = item
+        self._title.setText(self._result.names[self._result.estimate.assignments[item]])
+        self.panel.show_item(self._result.snapshot, item, self._result.about(item))
+
+    def _open(self) -> None:
+        result = self._result
+        open_image(self.desk, self, result.snapshot, self._item, self._title.text(), result.about(self._item))
+
+
+def _marker(place: int, colour: str) -> QIcon:
+    pixels = np.pad(shape(place, 26), 5) * np.uint32(QColor(colour).rgba())
+    pixmap = QPixmap.fromImage(
+        QImage(pixels.data, len(pixels), len(pixels), QImage.Format.Format_ARGB32).copy()
+    )
+    icon = QIcon(pixmap)
+    icon.addPixmap(pixmap, QIcon.Mode.Selected)
+    return icon

@@ -1,0 +1,137 @@
+"""The annotators of a centroid or cluster job, in figures and in words."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from crowddesk.gui.kit.image_grid import Tile
+from crowddesk.gui.results.table import Column, IntervalColumn
+from crowddesk.methods.problem import CANT_TELL, NONE, Floats, Ints, Kind, Problem
+from crowddesk.methods.triplets.questions import is_vote, question_keys
+from crowddesk.methods.triplets.reliability import AtChance, Reliability
+from crowddesk.project.snapshot import Snapshot
+from crowddesk.wording import counted, listed
+
+_MOST_EVIDENCE = 200
+_RELIABILITY_TIP = (
+    "How well they agree with the others: 0 is random clicking, and 1 is a typical member of this team. "
+    "The bar is the 90% interval."
+)
+
+
+@dataclass(frozen=True)
+class Team:
+    snapshot: Snapshot
+    reliability: Reliability
+    team_choice: Ints
+    """Per answer, the item that the others pick, or NONE."""
+    columns: list[Column]
+
+    @classmethod
+    def of(cls, snapshot: Snapshot, reliability: Reliability) -> "Team":
+        return cls(snapshot, reliability, _team_choice(snapshot.problem), _columns(snapshot, reliability))
+
+    def name(self, person: int) -> str:
+        return self.snapshot.annotators[person].name
+
+    def finding(self, person: int) -> AtChance | None:
+        return next((each for each in self.reliability.findings if each.annotator == person), None)
+
+    def warning(self) -> str:
+        names = [self.name(each.annotator) for each in self.reliability.findings]
+        verb = "agrees" if len(names) == 1 else "agree"
+        return f"{listed(names)} {verb} with the team no more than random clicks would." if names else ""
+
+    def summary(self) -> str:
+        given = f"{counted(len(self.snapshot.answers), 'answer')} from "
+        given += f"{counted(len(self.snapshot.annotators), 'person', 'people')}."
+        if np.isnan(self.reliability.score).all():
+            return f"{given} Reliability cannot be known yet: it takes several people's answers to compare."
+        return (
+            f"{given} Honest people often differ here, so each is judged against the team and against chance."
+        )
+
+    def verdict(self, person: int) -> str:
+        found = self.reliability
+        if person in self.snapshot.left_out:
+            return "Left out: their answers are kept, but count for nothing in this job."
+        if np.isnan(found.score[person]):
+            return "Their reliability cannot be known yet: too few of their answers can be compared with others'."
+        text = (
+            f"Agrees with a teammate on {found.agreement[person]:.0%} of "
+            f"{counted(int(found.compared[person]), 'question')}; random clicks would on {found.chance[person]:.0%}"
+        )
+        finding = self.finding(person)
+        text += f", and the others do on {finding.team_agreement:.0%}." if finding else "."
+        if found.weights[person] < 0.95:
+            text += f" Each of their answers counts as {found.weights[person]:.0%} of one."
+        return text
+
+    def evidence(self, person: int) -> list[tuple[int, Tile]]:
+        """Three items for each question on which they differ from the team."""
+        answers, finding = self.snapshot.problem.answers, self.finding(person)
+        rows = finding.rows if finding else np.flatnonzero(answers.annotator == person)
+        rows = rows[(self.team_choice[rows] != NONE) & (self.team_choice[rows] != answers.choice[rows])]
+        return [each for at in rows[:_MOST_EVIDENCE].tolist() for each in self._question(at)]
+
+    def _question(self, at: int) -> list[tuple[int, Tile]]:
+        answers = self.snapshot.answers
+        theirs, teams = int(answers.choice[at]), int(self.team_choice[at])
+        (other, *_) = (item for item in answers.shown[at].tolist() if item not in (theirs, teams))
+        asked = "Odd one out?" if answers.kind[at] == Kind.TRIPLET else "Most like this?"
+        captions = ((other, asked), (theirs, "Their pick"), (teams, "Team's pick"))
+        return [(item, Tile(caption, tip=self.snapshot.path(item))) for item, caption in captions]
+
+
+def _columns(snapshot: Snapshot, found: Reliability) -> list[Column]:
+    people, answers = range(len(snapshot.annotators)), snapshot.answers
+    flagged = {each.annotator for each in found.findings}
+    notes = [
+        ", ".join(
+            word
+            for word, applies in (
+                ("left out", person in snapshot.left_out),
+                ("at chance", person in flagged),
+                ("simulated", snapshot.annotators[person].simulated),
+            )
+            if applies
+        )
+        for person in people
+    ]
+    return [
+        Column("Annotator", [person.name for person in snapshot.annotators]),
+        Column("Answers", np.bincount(answers.annotator, minlength=len(people))),
+        Column(
+            "Can't tell", np.bincount(answers.annotator[answers.choice == CANT_TELL], minlength=len(people))
+        ),
+        Column("Pace", _paces(snapshot), "{:.1f} s", tip="The median time for one answer"),
+        IntervalColumn(
+            "Reliability",
+            found.score,
+            form="{:z.2f}",
+            unknown="not known yet",
+            tip=_RELIABILITY_TIP,
+            low=found.low,
+            high=found.high,
+            scale=(-0.5, 1.75),
+            mark=0,
+        ),
+        Column("", notes),
+    ]
+
+
+def _paces(snapshot: Snapshot) -> Floats:
+    return np.array([snapshot.pace(person) for person in range(len(snapshot.annotators))], float)
+
+
+def _team_choice(problem: Problem) -> Ints:
+    """What most of the others picked on the same question. A tie goes to the person's own choice."""
+    answers, counts = problem.answers, is_vote(problem)
+    keys = question_keys(answers.kind, answers.shown)
+    cast = np.sort((keys + answers.choice.astype(np.uint64))[counts])
+    options = keys[:, None] + answers.shown.astype(np.uint64)
+    own = answers.shown == answers.choice[:, None]
+    votes = np.searchsorted(cast, options, "right") - np.searchsorted(cast, options) - own / 2
+    best = votes.argmax(axis=1)[:, None]
+    known = counts & (votes.max(axis=1) >= 1)
+    return np.where(known, np.take_along_axis(answers.shown, best, axis=1)[:, 0], NONE)

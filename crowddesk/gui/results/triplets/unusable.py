@@ -1,0 +1,132 @@
+"""The images that annotators reported as unusable or could not tell, and the lead's last word on them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from crowddesk.gui.desk import Desk
+from crowddesk.gui.kit.widgets import OneLine, button, column, label, row
+from crowddesk.gui.results.table import Column, Table
+from crowddesk.gui.results.triplets.actions import export_button, rule_usable
+from crowddesk.gui.results.triplets.image_panel import ImagePanel, open_image
+from crowddesk.gui.results.view import ResultView
+from crowddesk.methods.problem import CANT_TELL, NONE, Ints, Kind
+from crowddesk.progress import Progress
+from crowddesk.project.snapshot import Snapshot
+from crowddesk.wording import counted, listed
+
+_MOST_UNCLEAR = 2500
+"""Of the images with nothing but "can't tell" against them, only the worst are listed."""
+_MOST_NOTES = 300
+
+
+@dataclass(frozen=True)
+class Troubles:
+    """One row per image, the unusable ones first."""
+
+    items: Ints
+    columns: list[Column]
+    about: list[str]
+    summary: str
+
+
+def find_troubles(snapshot: Snapshot) -> Troubles:
+    answers, usable, n = snapshot.answers, snapshot.problem.usable, snapshot.problem.n
+    counts = ~np.isin(answers.annotator, list(snapshot.left_out))
+    unclear = answers.where(counts & (answers.choice == CANT_TELL))
+    # An assignment is about its first image, not about the candidates.
+    concerned = np.concatenate(
+        [unclear.shown[:, 0], unclear.shown[unclear.kind == Kind.TRIPLET, 1:3].ravel()]
+    )
+    cant_tell = np.bincount(concerned, minlength=n)
+
+    reporters: dict[int, dict[str, str]] = {}
+    for at in np.flatnonzero(counts & (snapshot.reported != NONE)).tolist():
+        notes = reporters.setdefault(int(snapshot.reported[at]), {})
+        name = snapshot.annotators[answers.annotator[at]].name
+        notes[name] = snapshot.notes.get(int(snapshot.record_ids[at])) or notes.get(name, "")
+    flagged = np.zeros(n, np.bool_)
+    flagged[[*reporters, *snapshot.overruled]] = True
+    most = int(flagged.sum()) + min(int((~flagged & (cant_tell > 0)).sum()), _MOST_UNCLEAR)
+    items = np.lexsort((-cant_tell, ~flagged, usable))[:most]
+
+    reports = [reporters.get(item, {}) for item in items.tolist()]
+    written = ["; ".join(f"{name}: {note}" for name, note in each.items() if note) for each in reports]
+    columns = [
+        Column("Image", snapshot.index.paths_of(snapshot.images[items])),
+        Column("Status", [_status(snapshot, item) for item in items.tolist()]),
+        Column("Reports", [len(each) for each in reports], tip="How many people reported it as unusable"),
+        Column("Can't tell", cant_tell[items], tip="Answers of “can't tell” to questions about it"),
+        Column("Notes", written),
+    ]
+    about = [_about(*each) for each in zip(reports, written, cant_tell[items].tolist(), strict=True)]
+    summary = (
+        f"Unusable, and left out of the results: {counted(n - int(usable.sum()), 'image')}. "
+        f"“Can't tell”, which is no vote: {len(unclear):,} of {counted(int(counts.sum()), 'answer')}."
+    )
+    return Troubles(items, columns, about, summary)
+
+
+def _status(snapshot: Snapshot, item: int) -> str:
+    return ("In use" if snapshot.problem.usable[item] else "Unusable") + " (you)" * (
+        item in snapshot.overruled
+    )
+
+
+def _about(reporters: dict[str, str], notes: str, cant_tell: int) -> str:
+    parts = [
+        f"Reported as unusable by {listed(list(reporters))}." if reporters else "",
+        f"“Can't tell” in {counted(cant_tell, 'answer')}." if cant_tell else "",
+        f"\n{' '.join(notes.split())[:_MOST_NOTES]}" if notes else "",
+    ]
+    return " ".join(filter(None, parts)) or "Nobody has reported it."
+
+
+class UnusableView(ResultView[Troubles]):
+    def __init__(self, desk: Desk, job_id: int) -> None:
+        super().__init__(desk, job_id)
+        self._shown: tuple[Snapshot, Troubles]
+        self._summary, self._title = label(wrap=True), OneLine(role="heading")
+        export = export_button(desk, self, job_id, "answers")
+        self.table, self.panel = Table("Images that were reported or could not be told"), ImagePanel(desk)
+        self.table.picked.connect(self._show)
+        self.table.opened.connect(self._open)
+        self._overrule = button("", lambda: self._rule(not self._shown[0].problem.usable[self._item()]))
+        self._defer = button("Let the team decide", lambda: self._rule(None), "link")
+        right = column(self._title, (self.panel, 1), row(self._overrule, self._defer, None))
+        body = row((self.table, 5), (right, 3), spacing=16)
+        self.content.setLayout(column(row((self._summary, 1), export), (body, 1), spacing=10, margin=12))
+
+    def analyse(self, snapshot: Snapshot, progress: Progress) -> Troubles:
+        return find_troubles(snapshot)
+
+    def present(self, snapshot: Snapshot, result: Troubles) -> None:
+        if not len(result.items):
+            text = "Images show up here when someone answers “Can't tell” or reports one as unusable."
+            self.show_empty("No problem images", text)
+            return
+        self._shown = snapshot, result
+        self._summary.setText(result.summary)
+        self.table.show_columns(result.columns, snapshot.images[result.items].tolist())
+        self.table.setColumnWidth(0, min(self.table.columnWidth(0), 200))
+        if self.table.current_row() is None:
+            self.table.select_row(0)
+        self._show()
+
+    def _item(self) -> int:
+        return int(self._shown[1].items[self.table.current_row() or 0])
+
+    def _show(self) -> None:
+        (snapshot, result), item = self._shown, self._item()
+        usable, yours = bool(snapshot.problem.usable[item]), item in snapshot.overruled
+        self._title.setText(("In use" if usable else "Unusable") + ", by your decision" * yours)
+        self.panel.show_item(snapshot, item, result.about[self.table.current_row() or 0])
+        self._overrule.setText("Mark unusable" if usable else "Use it anyway")
+        self._defer.setVisible(yours)
+
+    def _open(self, at: int) -> None:
+        snapshot, result = self._shown
+        open_image(self.desk, self, snapshot, self._item(), self._title.text(), result.about[at])
+
+    def _rule(self, usable: bool | None) -> None:
+        rule_usable(self.desk, self, self._shown[0], [self._item()], usable)

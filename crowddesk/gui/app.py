@@ -50,8 +50,8 @@ def run(path: Path | None) -> NoReturn:
     crash.catch_errors()
     window = Window(path)
     window.show()
-    signal.signal(signal.SIGINT, lambda *_: window.close())
-    signal.signal(signal.SIGTERM, lambda *_: window.close())
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: QTimer.singleShot(0, app.quit))
     end(window, app.exec())
 
 

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from importlib import import_module
+from types import ModuleType
 
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QMenu, QStackedWidget, QTabWidget, QWidget
 
 from crowddesk.gui.desk import Desk
 from crowddesk.gui.kit.dialogs import confirm
-from crowddesk.gui.kit.threads import Latest
+from crowddesk.gui.kit.threads import Latest, Task
 from crowddesk.gui.kit.widgets import Message, OneLine, button, column, literal, named, row
 from crowddesk.gui.setup.moving_on import keep_going
 from crowddesk.project.jobs import Job
@@ -54,11 +55,6 @@ class JobPage(QWidget):
         self._pages.addWidget(self.tabs)
         self._pages.setCurrentWidget(self._closed if job.is_study and not job.opened else self.tabs)
         self._views: list[Callable[[Desk, int], QWidget] | None] = []
-        for title, view in import_module(f"crowddesk.gui.results.{VIEWS[job.kind]}.tabs").tabs(job):
-            holder = QWidget()
-            holder.setLayout(column())
-            self._views.append(view)
-            self.tabs.addTab(holder, literal(title))
         header = row(
             (column(self._title, self._summary, spacing=2), 1),
             options,
@@ -68,7 +64,8 @@ class JobPage(QWidget):
         )
         self.setLayout(column(header, (self._pages, 1), spacing=6, margin=16))
         self.tabs.currentChanged.connect(self._fill_tab)
-        self._fill_tab(0)
+        # Loading the views' modules takes long enough to be felt, so that too happens in the background.
+        Task(self, lambda _: import_module(f"crowddesk.gui.results.{VIEWS[job.kind]}.tabs"), self._add_tabs).start()
         desk.changed.connect(self._refresh)
 
     def commands(self) -> dict[str, Callable[[], object]]:
@@ -90,6 +87,13 @@ class JobPage(QWidget):
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._counting.cancel()
+
+    def _add_tabs(self, views: ModuleType) -> None:
+        for title, view in views.tabs(self.job):
+            holder = QWidget()
+            holder.setLayout(column())
+            self._views.append(view)
+            self.tabs.addTab(holder, literal(title))
 
     def _fill_tab(self, place: int) -> None:
         """Views are made when first looked at."""

@@ -67,6 +67,7 @@ class LeadPage(QWidget):
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._keys: list[int | str | None] = []
         self._sharing = label(role="muted", wrap=True)
+        self._hand_out = button("Send to teammates…", self._send)
         title = OneLine(desk.overview.path.stem, "heading")
         title.setContentsMargins(10, 4, 0, 4)
         title.setToolTip(plain_tip(str(desk.overview.path)))
@@ -78,7 +79,7 @@ class LeadPage(QWidget):
                 _ChoreStrip("Learning from the pictures", chores.learning, chores.stop_learning),
                 self._sharing,
                 button("New job…", self.new_job),
-                button("Send to teammates…", self._send),
+                self._hand_out,
                 margin=10,
             ),
             "sidebar",
@@ -105,6 +106,7 @@ class LeadPage(QWidget):
     def _refresh(self) -> None:
         overview = self._desk.overview
         jobs = {job.id: job.name for job in overview.jobs}
+        self._hand_out.setEnabled(bool(jobs))
         if self._current not in (*jobs, IMAGES, PEOPLE):
             self._current = next(iter(jobs), NO_JOB)
         entries = [(None, "JOBS"), *jobs.items(), (None, "PROJECT"), (IMAGES, IMAGES), (PEOPLE, PEOPLE)][
@@ -149,7 +151,7 @@ class LeadPage(QWidget):
             return PeoplePage(self._desk)
         return Message(
             "What do you want to find out?",
-            "A job asks your team one question about the images. Answers from another tool come in by File > Import.",
+            "A job asks your team one question about the images.\nTo bring in answers from another tool, drop their file here.",
             button("New job…", self.new_job, "primary"),
         )
 

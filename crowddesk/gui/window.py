@@ -1,6 +1,7 @@
 """The main window: it opens, makes and closes projects, and takes what is dropped on it."""
 
 from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -93,9 +94,9 @@ class Window(QMainWindow):
         """Returns once every answer is in the file."""
         space, opening, self.workspace, self._opening = self.workspace, self._opening, None, None
         if space:
-            space.close_project()
-            threads.cancel_owned_by(space)
-            space.desk.close()
+            with closing(space.desk):
+                threads.cancel_owned_by(space)
+                space.close_project()
         if opening:
             opening.close()
             opening.deleteLater()

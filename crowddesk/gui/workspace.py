@@ -59,8 +59,8 @@ class Workspace(QStackedWidget):
         job = overview.job(shown.id if shown else self._place.job) or next(iter(overview.jobs), None)
         return job.id if job else 0
 
-    def ask_who(self) -> None:
-        if not (job_id := self.job_id):
+    def ask_who(self, job_id: int = 0) -> None:
+        if not (job_id := job_id or self.job_id):
             return
         overview = self.desk.overview
         names = [person.name for person in overview.people if not person.simulated]
@@ -76,9 +76,7 @@ class Workspace(QStackedWidget):
 
         self._remember(job_id)
         if not self.annotator:
-            if self.lead and self.currentWidget() is self.lead:
-                self.lead.show_page(job_id)
-            self.ask_who()
+            self.ask_who(job_id)
             return
         page = AnswerPage(self.desk, job_id, self.annotator)
         page.leave_wanted.connect(self.show_results)

@@ -64,6 +64,7 @@ def test_from_a_dropped_folder_to_answers_that_survive_a_restart(window, tmp_pat
     form = dialog()
     assert "6 images. About" in text_of(form)
     form.basics.classes.setPlainText("tit")
+    settle()
     click(form, "Start")
     assert "at least two classes" in text_of(form)
     form.basics.classes.setPlainText("tit, <b>R&D</b>")

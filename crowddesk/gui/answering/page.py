@@ -44,15 +44,15 @@ class AnswerPage(QWidget):
         self._pages.addWidget(self.ending)
 
         stage = self.board.stage
-        self._undo = Tool("Undo  ⌫", self.flow.undo, "Take back the last answer (Backspace or Ctrl+Z)")
+        self._undo = Tool("Undo (⌫)", self.flow.undo, "Take back the last answer (Backspace or Ctrl+Z)")
         self._grid = Tool("Grid", self.toggle_grid, "Label many thumbnails with one key (Ctrl+G)", "link")
         self._read = Tool("Instructions", self._show_instructions, "Read the instructions (Ctrl+I)", "link")
         self._tools = [
-            Tool("Skip  Space", self.skip, "Ask me this one later"),
+            Tool("Skip (Space)", self.skip, "Ask me this one later"),
             Tool(
-                "Can’t tell  ?", lambda: self.answer(Abstention.CANT_TELL), "No vote: someone else is asked"
+                "Can’t tell (?)", lambda: self.answer(Abstention.CANT_TELL), "No vote: someone else is asked"
             ),
-            Tool("Unusable  Del", self.report, "The image is blank, broken or does not belong here"),
+            Tool("Unusable (Del)", self.report, "The image is blank, broken or does not belong here"),
             Tool(
                 "Zoom in",
                 lambda: stage.zoom_by(ZOOM_STEP),

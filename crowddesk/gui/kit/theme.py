@@ -74,6 +74,8 @@ QLineEdit, QPlainTextEdit {{ background: {surface}; border: 1px solid {line}; bo
 QLineEdit:focus, QPlainTextEdit:focus {{ border-color: {accent}; }}
 QComboBox, QAbstractSpinBox {{ min-height: 26px; }}
 QListView, QTableView, QTreeView, QTextBrowser {{ border: 1px solid {line}; border-radius: 6px; }}
+QListWidget {{ outline: 0; }}
+QListWidget::item:focus {{ border: 1px solid {accent}; }}
 QListWidget::item {{ padding: 6px 8px; border-radius: 5px; }}
 QListWidget::item:selected {{ background: {tint}; color: {text}; }}
 QListWidget:focus, QListView:focus, QTableView:focus {{ border-color: {accent}; }}
@@ -88,6 +90,7 @@ QProgressBar::chunk {{ background: {accent}; border-radius: 3px; }}
 QScrollArea {{ border: 0; }}
 """
 
+SMALLEST_POINTS = 10
 _current = [LIGHT]
 
 
@@ -113,6 +116,9 @@ def apply_theme(app: QApplication, choice: str = "system") -> None:
             palette.setColor(each, QColor(colour))
     for each in (role.WindowText, role.Text, role.ButtonText):
         palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(c.muted))
+    font = app.font()
+    font.setPointSizeF(max(font.pointSizeF(), SMALLEST_POINTS))
+    app.setFont(font)
     app.setStyle("Fusion")
     app.setPalette(palette)
     app.setStyleSheet(_STYLE.format(**vars(c)))

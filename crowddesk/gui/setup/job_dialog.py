@@ -49,6 +49,7 @@ class JobDialog(Dialog):
         trial = [] if job.id else [button("Try a few questions", self._try)]
         self.lay_out((self.tabs, 1), self.estimate, buttons=[*trial, None, self.cancel_button(), done])
         self._soon.timeout.connect(self._update)
+        self._soon.timeout.connect(self.problem.hide)
         desk.changed.connect(self._images_changed)
         self._images_changed()
         self.basics.question.setFocus()
@@ -70,7 +71,6 @@ class JobDialog(Dialog):
 
     def _update(self) -> None:
         job = self.job()
-        self.complain("")
         self._desk.ask(
             self,
             lambda project: _forecast(project, job),

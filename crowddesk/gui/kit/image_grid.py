@@ -183,7 +183,8 @@ class _Delegate(QStyledItemDelegate):
             painter.setPen(QColor("#ffffff"))
             painter.drawText(corner, Qt.AlignmentFlag.AlignCenter, tile.badge)
         if grid.caption_height:
-            left = max(min(round(place.left()), cell.center().x() - 50), cell.left() + _PAD)
+            needed = option.fontMetrics.horizontalAdvance(tile.caption + tile.value) + 20
+            left = max(min(round(place.left()), cell.center().x() - max(needed // 2, 50)), cell.left() + _PAD)
             top = cell.bottom() - _PAD - grid.caption_height + 3
             _paint_caption(
                 painter, QRect(left, top, 2 * (cell.center().x() - left), grid.caption_height), tile

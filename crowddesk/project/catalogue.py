@@ -194,10 +194,10 @@ class Catalogue:
 
     def features(self, images: list[int]) -> Floats | None:
         """A few images' features, or None unless they all have them."""
-        histories = [self._store.facts.history(Topic.FEATURES, image) for image in images]
-        if not all(histories):
+        histories = self._store.facts.histories(Topic.FEATURES, images)
+        if histories.keys() != set(images):
             return None
-        return np.array([np.frombuffer(history[-1].value, "<f2") for history in histories], np.float32)
+        return np.array([np.frombuffer(histories[image][-1].value, "<f2") for image in images], np.float32)
 
     def without_features(self) -> list[int]:
         done = self._store.database.rows("SELECT subject FROM facts WHERE topic = ?", (Topic.FEATURES,))

@@ -4,6 +4,7 @@ The record with the longest history stands, and of equals the one with the highe
 so every copy that holds the same records reads the same values.
 """
 
+import json
 from collections.abc import Iterable, Mapping
 from enum import StrEnum
 from itertools import groupby
@@ -87,8 +88,7 @@ class Facts:
     def get(self, topic: Topic, scope: int = 0) -> dict[Any, Any]:
         """The values that stand. The dict never changes, so other threads may keep it; a change makes a new one."""
         if (topic, scope) not in self._cache:
-            sql = "SELECT subject, value FROM facts WHERE topic = ? AND scope = ? ORDER BY subject, depth, id"
-            self._cache[topic, scope] = _without_blanks(dict(self._database.rows(sql, (topic, scope))))
+            self._cache[topic, scope] = _without_blanks(dict(self._values(topic, scope)))
         return self._cache[topic, scope]
 
     def set(self, topic: Topic, values: Mapping[Any, Value], scope: int = 0) -> None:
@@ -96,9 +96,9 @@ class Facts:
         if not values:
             return
         with self._database.transaction():
-            new = []
+            new, histories = [], self.histories(topic, values, scope)
             for subject, value in values.items():
-                rivals = heads(self.history(topic, subject, scope))
+                rivals = heads(histories[subject]) if subject in histories else []
                 if {fact.value for fact in rivals} == {value} or (value is None and not rivals):
                     continue
                 depth = max((fact.depth + 1 for fact in rivals), default=0)
@@ -110,10 +110,14 @@ class Facts:
             changed = self._cache[topic, scope] | dict(values)
             self._cache[topic, scope] = _without_blanks(changed) if None in values.values() else changed
 
-    def history(self, topic: Topic, subject: Subject, scope: int = 0) -> list[Fact]:
-        """One subject's records, the one that stands last."""
-        sql = "SELECT * FROM facts WHERE topic = ? AND scope = ? AND subject = ? ORDER BY depth, id"
-        return [Fact(*row) for row in self._database.rows(sql, (topic, scope, subject))]
+    def histories(
+        self, topic: Topic, subjects: Iterable[Subject], scope: int = 0
+    ) -> dict[Subject, list[Fact]]:
+        """The records of each subject that has any, the one that stands last."""
+        sql = """SELECT * FROM facts WHERE topic = ? AND scope = ? AND subject IN (SELECT value FROM json_each(?))
+            ORDER BY subject, depth, id"""
+        found = map(Fact._make, self._database.rows(sql, (topic, scope, json.dumps(list(subjects)))))
+        return {subject: list(history) for subject, history in groupby(found, key=lambda fact: fact.subject)}
 
     def records(self, topic: Topic) -> list[Fact]:
         """Every record of a topic, replaced ones too."""
@@ -151,6 +155,16 @@ class Facts:
         self.changes += bool(facts)
         for key in {(fact.topic, fact.scope) for fact in facts}:
             self._cache.pop(key, None)
+
+    def _values(self, topic: Topic, scope: int) -> Iterable[tuple[Any, Any]]:
+        sql = "SELECT subject, value FROM facts WHERE topic = ? AND scope = ? ORDER BY subject, depth, id"
+        if topic in (Topic.FEATURES, Topic.GOLD_WEIGHT):  # JSON would not keep these values exactly
+            return self._database.rows(sql, (topic, scope))
+        # As one row: fetching each of 100,000 would have to win the interpreter back from the other threads.
+        [columns] = self._database.rows(
+            f"SELECT json_group_array(subject), json_group_array(value) FROM ({sql})", (topic, scope)
+        )
+        return zip(*map(json.loads, columns), strict=True)
 
 
 def _without_blanks(values: dict[Any, Any]) -> dict[Any, Any]:

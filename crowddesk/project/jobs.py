@@ -197,7 +197,7 @@ class Jobs:
         what = [fold(job.name), job.kind, fold(job.prompt), job.settings.method, sorted(map(fold, classes))]
         about = [sorted(job.folders), job.sample, sorted(map(int, images or ()))]
         one = int.from_bytes(hashlib.sha256(json.dumps([what, about]).encode()).digest()[:8]) >> 2
-        return self._store.ids.take() if self._store.facts.history(Topic.JOBS, one) else one
+        return self._store.ids.take() if self._store.facts.histories(Topic.JOBS, [one]) else one
 
     def _fill(self, job: Job) -> None:
         if job.chosen or not job.is_listed:

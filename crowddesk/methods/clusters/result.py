@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from crowddesk.methods.problem import Bools, Floats, Ints
+from crowddesk.methods.triplets.reliability import Reliability
 
 
 @dataclass(frozen=True)
@@ -29,3 +30,6 @@ class ClusterEstimate:
     """Per item: placed by its picture alone."""
     positions: Floats
     """Items x dimensions, with similar items close. `layout` draws the map from it."""
+    reliability: Reliability
+    answers: int
+    """How many answers this rests on, abstentions included."""

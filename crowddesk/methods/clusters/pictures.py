@@ -1,0 +1,65 @@
+"""The pictures' features as a prior on where items lie, trusted as far as the answers bear it out."""
+
+import numpy as np
+
+from crowddesk.methods.problem import Floats, Problem
+
+COMPONENTS = 48
+SAMPLE = 1500
+SHARES = np.array([0, 0.03, 0.1, 0.2, 0.35, 0.5, 0.65, 0.75, 0.82, 0.88, 0.92, 0.95])
+"""The shares of a dimension's variance that the pictures may explain."""
+
+
+def looks(problem: Problem) -> Floats | None:
+    """The main components of the features, with unit total variance. Zero rows stay zero."""
+    if problem.features is None:
+        return None
+    present = problem.usable & problem.features.any(axis=1)
+    rows = np.flatnonzero(present)
+    if len(rows) < 3:
+        return None
+    sample = problem.features[rows[:: -(-len(rows) // SAMPLE)]].astype(np.float64)
+    centre = sample.mean(0)
+    sample -= centre
+    size = np.sqrt((sample**2).sum(1).mean())
+    if size < 1e-12:
+        return None
+    axes = sample[:: -(-len(sample) // COMPONENTS)].T
+    for _ in range(4):  # Subspace iteration: ten times quicker than a full decomposition.
+        axes = np.linalg.qr(sample.T @ (sample @ axes))[0]
+    axes /= size
+    reduced: Floats = problem.features @ axes.astype(np.float32) - (centre @ axes).astype(np.float32)
+    reduced[~present] = 0
+    return reduced
+
+
+class PicturePrior:
+    """Each dimension of the positions is a linear function of the looks, plus noise.
+
+    The weights are integrated out, which makes it a ridge regression whose penalty is chosen per dimension
+    by marginal likelihood. Where people see something that the features do not, the penalty is infinite.
+    """
+
+    def __init__(self, looks: Floats, dimensions: int) -> None:
+        self._basis, self._scale, self._axes = np.linalg.svd(looks, full_matrices=False)
+        self._gains = np.outer(SHARES / (1 - SHARES), self._scale**2).astype(np.float32)
+        self._gain = np.repeat(self._gains[len(SHARES) // 2, :, None], dimensions, axis=1)
+
+    def expected(self, positions: Floats) -> Floats:
+        """The part of the positions that the looks account for."""
+        return self._basis @ self._kept(positions)
+
+    def predict(self, positions: Floats, looks: Floats) -> Floats:
+        """Where items with other looks would lie."""
+        return looks @ (self._axes.T @ (self._kept(positions) / np.maximum(self._scale, 1e-6)[:, None]))
+
+    def refit(self, positions: Floats) -> None:
+        """Choose how much to trust the pictures in each dimension."""
+        explained = (self._gains / (1 + self._gains)) @ (self._basis.T @ positions) ** 2
+        rest = (positions**2).sum(0) - explained + 1
+        cost = len(positions) * np.log(rest) + np.log1p(self._gains).sum(1)[:, None]
+        self._gain = self._gains[cost.argmin(0)].T
+
+    def _kept(self, positions: Floats) -> Floats:
+        kept: Floats = self._gain / (1 + self._gain) * (self._basis.T @ positions)
+        return kept

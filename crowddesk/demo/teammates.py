@@ -34,7 +34,7 @@ class Teammate:
         if question.kind == "label":
             if rng.random() < 0.015:
                 return Abstention.CANT_TELL
-            appeal = 4 * points[0, : len(question.options)]
+            appeal = 4.5 * points[0, : len(question.options)]
         elif question.kind == "assignment":
             appeal = -6 * np.linalg.norm(points[1:] - points[0], axis=1)
         else:

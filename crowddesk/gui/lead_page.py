@@ -65,6 +65,7 @@ class LeadPage(QWidget):
         self.list = named(QListWidget(), "Jobs, images and people")
         self.list.setProperty("role", "sidebar")
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.ensurePolished()  # or the first rows are measured without their padding
         self._keys: list[int | str | None] = []
         self._sharing = label(role="muted", wrap=True)
         self._hand_out = button("Send to teammates…", self._send)
@@ -84,7 +85,7 @@ class LeadPage(QWidget):
             ),
             "sidebar",
         )
-        sidebar.setFixedWidth(13 * self.fontMetrics().height())
+        sidebar.setFixedWidth(14 * self.fontMetrics().height())
         self.setLayout(row(sidebar, (column(self._notice, (self._pages, 1), spacing=0), 1), spacing=0))
         self.list.currentRowChanged.connect(self._picked)
         desk.changed.connect(self._refresh)

@@ -143,12 +143,12 @@ class Stage(QWidget):
         for position, view in enumerate(self.views):
             used = position < len(images)
             view.show_image(images[position] if used else None)
-            view.setVisible(used)
             if used:
                 option = position - first_option
                 view.badge = KEYS[option : option + 1].upper() if option >= 0 else ""
                 view.setAccessibleName(f"Option {view.badge}" if view.badge else "The image in question")
                 view.setGeometry(places[position])
+            view.setVisible(used)
 
     def _add_view(self) -> None:
         position, view = len(self.views), PictureView(self.pictures)

@@ -75,8 +75,8 @@ QLineEdit:focus, QPlainTextEdit:focus {{ border-color: {accent}; }}
 QComboBox, QAbstractSpinBox {{ min-height: 26px; }}
 QListView, QTableView, QTreeView, QTextBrowser {{ border: 1px solid {line}; border-radius: 6px; }}
 QListWidget {{ outline: 0; }}
-QListWidget::item:focus {{ border: 1px solid {accent}; }}
-QListWidget::item {{ padding: 6px 8px; border-radius: 5px; }}
+QListWidget::item {{ padding: 5px 7px; border: 1px solid transparent; border-radius: 5px; }}
+QListWidget::item:focus {{ border-color: {accent}; }}
 QListWidget::item:selected {{ background: {tint}; color: {text}; }}
 QListWidget:focus, QListView:focus, QTableView:focus {{ border-color: {accent}; }}
 QListWidget[role=sidebar] {{ background: transparent; border-color: transparent; }}

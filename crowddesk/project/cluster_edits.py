@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from crowddesk.errors import InputError
+from crowddesk.images.scan import natural_key
 from crowddesk.methods.clusters.estimate import split
 from crowddesk.methods.clusters.result import ClusterEstimate
 from crowddesk.methods.hashing import fold
@@ -50,13 +51,14 @@ class ClusterEdits:
         return project.curate(self._snapshot.job).regroup([(self._ids(anchor), group, name)])
 
     def merge(self, project: Project, cluster: int, into: int) -> Undo:
-        """The result has the name of `into`, unless the lead has named only the other."""
+        """The result keeps a name that the lead gave, that of `into` first, or else the lower number."""
         pins = self._pins(project)
         items = np.concatenate([self._settled(cluster), self._settled(into)])
         if (old := self._group(pins, cluster)) is not None:
             items = np.union1d(items, np.flatnonzero(pins == old))
-        keeps_name = cluster if is_given(self.names[cluster]) and not is_given(self.names[into]) else into
-        merged = (self._ids(items), self._group(pins, into), self.names[keeps_name])
+        both = self.names[into], self.names[cluster]
+        name = next(filter(is_given, both), min(both, key=natural_key))
+        merged = (self._ids(items), self._group(pins, into), name)
         return project.curate(self._snapshot.job).regroup([merged])
 
     def split_off(self, cluster: int) -> Ints:

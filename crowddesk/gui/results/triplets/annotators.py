@@ -7,11 +7,10 @@ from crowddesk.gui.kit.image_grid import ImageGrid, Tile
 from crowddesk.gui.kit.widgets import Notice, OneLine, button, column, frame, label, row
 from crowddesk.gui.results.table import Table
 from crowddesk.gui.results.triplets.actions import export_button
-from crowddesk.gui.results.triplets.fits import centroid_fit
+from crowddesk.gui.results.triplets.fits import centroid_fit, cluster_fit
 from crowddesk.gui.results.triplets.image_panel import open_image
 from crowddesk.gui.results.triplets.team import Team
 from crowddesk.gui.results.view import ResultView
-from crowddesk.methods.triplets.reliability import judge
 from crowddesk.progress import Progress
 from crowddesk.project.snapshot import Snapshot
 
@@ -43,7 +42,7 @@ class AnnotatorsView(ResultView[Team]):
             row((self._name, 1), self._switch), self._verdict, self._caption, (self.evidence, 100), None
         )
         side = frame(person)
-        side.setMinimumWidth(340)
+        side.setMinimumWidth(400)
         body = row((self.table, 9), (side, 5), spacing=16)
         top = row((self._summary, 1), export, spacing=16)
         self.content.setLayout(column(self._warning, top, (body, 1), spacing=10, margin=12))
@@ -51,7 +50,7 @@ class AnnotatorsView(ResultView[Team]):
     def analyse(self, snapshot: Snapshot, progress: Progress) -> Team:
         if snapshot.job.kind == "centroid":
             return Team.of(snapshot, centroid_fit(snapshot, progress).reliability)
-        return Team.of(snapshot, judge(snapshot.problem))
+        return Team.of(snapshot, cluster_fit(snapshot, progress).estimate.reliability)
 
     def present(self, snapshot: Snapshot, result: Team) -> None:
         if not len(snapshot.answers):
@@ -73,13 +72,13 @@ class AnnotatorsView(ResultView[Team]):
     def _show(self, keep_place: bool) -> None:
         team, person = self._team, self._person()
         self._name.setText(team.name(person))
-        self._verdict.setText(team.verdict(person))
+        self._verdict.setText(team.about(person))
         self._switch.setText("Put back" if person in team.snapshot.left_out else "Leave out")
         evidence = self._evidence = team.evidence(person)
         images = team.snapshot.images[[item for item, _ in evidence]]
         self.evidence.show_images(images, lambda place: evidence[place][1], keep_place)
         self.evidence.setVisible(bool(evidence))
-        self._caption.setText("Where they differ from the team, one question to a line:" if evidence else "")
+        self._caption.setText("Where they differ from the team:" if evidence else "")
 
     def _next_finding(self) -> None:
         """The first press goes to the evidence, and further ones to the next person's."""

@@ -15,7 +15,7 @@ from crowddesk.gui.kit.keys import answer_key
 from crowddesk.gui.kit.waiting import wait_for
 from crowddesk.gui.kit.widgets import OneLine, button, column, label, literal, row
 from crowddesk.gui.results.triplets.actions import export_button, offer_job, rule_usable, set_aside
-from crowddesk.gui.results.triplets.fits import Clustering, cluster_fit
+from crowddesk.gui.results.triplets.fits import Clustering, cluster_fit, letter
 from crowddesk.gui.results.triplets.image_panel import open_image
 from crowddesk.gui.results.triplets.subsets import Subsets
 from crowddesk.gui.results.view import ResultView
@@ -28,9 +28,10 @@ from crowddesk.project.snapshot import Snapshot
 from crowddesk.wording import counted
 
 NO_CLUSTERS = ("No clusters yet", "They appear here after the first answers, and sharpen as more arrive.")
-_KEYS = "123456789"
 _LONGEST_NAME = 300
-_HINT = "Select images and press a cluster's number to move them there. Enter shows an image large."
+_HINT = (
+    "From typical to odd, with the chance of being the odd one out. A cluster's letter moves images to it."
+)
 
 
 class ClustersView(ResultView[Clustering]):
@@ -67,7 +68,7 @@ class ClustersView(ResultView[Clustering]):
         self._offer_menu(self.grid, self._move_button)
 
         tools = row((self._title, 1), self._rename_button, self._edit_button, self._move_button, self.subsets)
-        members = column(tools, (self.grid, 1), OneLine(_HINT, "muted"))
+        members = column(tools, (self.grid, 1), label(_HINT, "muted", wrap=True))
         top = row((self._summary, 1), 8, labels, export)
         self.content.setLayout(
             column(top, (row(self.list, (members, 1), spacing=16), 1), spacing=10, margin=12)
@@ -93,7 +94,7 @@ class ClustersView(ResultView[Clustering]):
         self._show_cluster(keep_place=same)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        targets = dict(zip(_KEYS, self._result.order, strict=False)) if self._listed else {}
+        targets = {letter(at).lower(): each for at, each in enumerate(self._listed) if each != NONE}
         if answer_key(event) in targets and self.grid.hasFocus() and not event.isAutoRepeat():
             self._move(targets[answer_key(event)])
         else:
@@ -105,7 +106,7 @@ class ClustersView(ResultView[Clustering]):
         if cluster == NONE:
             return Tile(self._name(cluster), f"{len(items):,}", tip=tip)
         tip += "\nShown is its most typical image (the centroid)."
-        return Tile(self._name(cluster), f"{len(items):,}", self._result.colour(cluster), str(place + 1), tip)
+        return Tile(self._name(cluster), f"{len(items):,}", self._result.colour(cluster), letter(place), tip)
 
     def _name(self, cluster: int) -> str:
         return "Not placed yet" if cluster == NONE else self._result.names[cluster]
@@ -189,7 +190,7 @@ class ClustersView(ResultView[Clustering]):
     def _fill_move_menu(self, menu: QMenu) -> None:
         result, items = self._result, self._selected()
         for place, other in enumerate(result.order):
-            text = f"{_entry(menu, result.names[other])}\t{_KEYS[place : place + 1]}"
+            text = f"{_entry(menu, result.names[other])}\t{letter(place)}"
             menu.addAction(text, partial(self._move_items, result, items, other)).setEnabled(
                 other != self._cluster
             )
@@ -262,7 +263,7 @@ def _summary(result: Clustering) -> str:
 def _tile(result: Clustering, item: int) -> Tile:
     path, score = result.snapshot.path(item), result.estimate.scores[item]
     return Tile(
-        caption=path.rpartition("/")[2],
+        caption="" if result.estimate.assignments[item] == NONE else f"#{result.place(item):,}",
         value="" if np.isnan(score) else f"{score:.0%}",
         badge=result.mark(item) or ("most typical" if item in result.estimate.centroids else ""),
         tip=f"{path}\n{result.about(item)}",

@@ -21,6 +21,11 @@ T = TypeVar("T")
 _latest: list[tuple[bytes, Any]] = [(b"", None)]
 
 
+def letter(place: int) -> str:
+    """What marks a cluster besides its colour, and is its key. Digits would clash with "Cluster 2"."""
+    return chr(ord("A") + place % 26) + (str(place // 26 + 1) if place >= 26 else "")
+
+
 @dataclass(frozen=True)
 class Clustering:
     """The clusters as every view shows them: in the order of their names, which moving images leaves alone."""
@@ -41,6 +46,10 @@ class Clustering:
     def colour(self, cluster: int) -> str:
         return COLOURS[self.order.index(cluster) % len(COLOURS)]
 
+    def place(self, item: int) -> int:
+        """An image's place in its cluster, from 1 for the most typical."""
+        return int(np.argmax(self.estimate.members[self.estimate.assignments[item]] == item)) + 1
+
     def mark(self, item: int) -> str:
         """The one word that qualifies an image's place, if any does."""
         return next((word for word, marked in self.marks.items() if marked[item]), "")
@@ -59,7 +68,7 @@ class Clustering:
             "doubtful": "Doubtful: another cluster is quite possible. ",
             "": "",
         }[self.mark(item)]
-        return f"{why}{estimate.confidence[item]:.0%} sure of its cluster. {odd}"
+        return f"{why}{min(estimate.confidence[item], 0.99):.0%} sure of its cluster. {odd}"
 
 
 def centroid_fit(snapshot: Snapshot, progress: Progress) -> CentroidEstimate:

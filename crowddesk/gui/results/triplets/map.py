@@ -1,15 +1,15 @@
 """The map of a cluster job: similar images lie close."""
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor, QIcon, QImage, QPixmap
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from crowddesk.gui.desk import Desk
-from crowddesk.gui.kit.widgets import OneLine, button, column, frame, named, plain_tip, row
+from crowddesk.gui.kit.widgets import OneLine, button, column, frame, label, named, plain_tip, row
 from crowddesk.gui.results.triplets.actions import export_button
 from crowddesk.gui.results.triplets.clusters import NO_CLUSTERS
-from crowddesk.gui.results.triplets.fits import Clustering, cluster_fit
+from crowddesk.gui.results.triplets.fits import Clustering, cluster_fit, letter
 from crowddesk.gui.results.triplets.image_panel import ZOOM_TIP, ImagePanel, open_image
 from crowddesk.gui.results.triplets.map_canvas import MapCanvas
 from crowddesk.gui.results.triplets.map_scene import Points, shape
@@ -28,7 +28,7 @@ class MapView(ResultView[Mapped]):
         super().__init__(desk, job_id)
         self._result: Clustering
         self._item = 0
-        self._hint = OneLine(role="muted")
+        self._hint = label(role="muted", wrap=True)
         self._hint.setToolTip(plain_tip(f"{ZOOM_TIP} Space goes from picture to picture."))
         zooms = [
             named(button("−", lambda: self.canvas.zoom_by(1 / 1.5), tip="Zoom out (−)"), "Zoom out"),
@@ -40,6 +40,8 @@ class MapView(ResultView[Mapped]):
         self.canvas.opened.connect(self._open)
         self.legend = named(QListWidget(), "Legend: pick a cluster to see its pictures alone")
         self.legend.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.legend.setIconSize(QSize(12, 12))
+        self.legend.setStyleSheet("QListWidget::item { padding: 3px 6px; }")
         self.legend.currentRowChanged.connect(lambda place: self.canvas.show_only(max(place - 1, NONE)))
         self._title, self.panel = OneLine(role="strong"), ImagePanel(desk)
         export = export_button(desk, self, job_id, "clusters")
@@ -68,7 +70,7 @@ class MapView(ResultView[Mapped]):
         self.legend.clear()
         self.legend.addItem(f"All clusters ({len(points.items):,})")
         for place, cluster in enumerate(order):
-            text = f"{place + 1}   {self._result.names[cluster]} ({len(estimate.members[cluster]):,})"
+            text = f"{letter(place)}   {self._result.names[cluster]} ({len(estimate.members[cluster]):,})"
             self.legend.addItem(QListWidgetItem(_marker(place, inks[place]), text))
         self.legend.setCurrentRow(chosen)
 

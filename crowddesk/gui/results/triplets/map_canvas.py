@@ -19,6 +19,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from crowddesk.gui.kit.pictures import Pictures, Wanted
 from crowddesk.gui.kit.theme import colours, ink_on, scaled_font
+from crowddesk.gui.results.triplets.fits import letter
 from crowddesk.gui.results.triplets.image_panel import paint_focus, zoom_and_shift
 from crowddesk.gui.results.triplets.map_scene import Points, Scene
 from crowddesk.methods.problem import NONE, Bools
@@ -204,7 +205,7 @@ class MapCanvas(QWidget):
         return QRectF(round(middle.x() - side / 2), round(middle.y() - side / 2), round(side), round(side))
 
     def _paint_picture(self, painter: QPainter, points: Points, row: int, current: bool = False) -> None:
-        """A frame in the cluster's colour with its number, dashed where the place is predicted."""
+        """A frame in the cluster's colour with its letter, dashed where the place is predicted."""
         item, place, box = int(points.items[row]), int(points.places[row]), self._box(points, row)
         ink, c = self._colours[place], colours()
         pixels = round(max(self._side(1), _LARGEST) * self.devicePixelRatioF())
@@ -224,11 +225,11 @@ class MapCanvas(QWidget):
         dashes = Qt.PenStyle.DotLine if self._predicted[item] else Qt.PenStyle.SolidLine
         painter.setPen(QPen(ink, 2, dashes, j=square))
         painter.drawRect(box.adjusted(1, 1, -1, -1))
-        number, metrics = str(place + 1), painter.fontMetrics()
-        corner = QRectF(box.topLeft(), QSizeF(metrics.horizontalAdvance(number) + 6, metrics.height()))
+        text, metrics = letter(place), painter.fontMetrics()
+        corner = QRectF(box.topLeft(), QSizeF(metrics.horizontalAdvance(text) + 6, metrics.height()))
         painter.fillRect(corner, ink)
         painter.setPen(ink_on(ink))
-        painter.drawText(corner, Qt.AlignmentFlag.AlignCenter, number)
+        painter.drawText(corner, Qt.AlignmentFlag.AlignCenter, text)
 
     def _arrived(self) -> None:
         self.update()

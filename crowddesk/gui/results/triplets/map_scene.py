@@ -70,7 +70,7 @@ class Scene:
         rows = np.flatnonzero((x > -margin) & (x < size[0] + margin) & (y > -margin) & (y < size[1] + margin))
         x, y = x[rows], y[rows]
         wanted = np.arange(len(rows)) if only == NONE else np.flatnonzero(points.places[rows] == only)
-        gap = side * (1.5 if len(wanted) > _CROWDED else 1) + 2
+        gap = side * (1.25 if len(wanted) > _CROWDED else 1) + 2
         # Measured from the map's centre, so that panning does not change which pictures are chosen.
         apart = _spread((x[wanted] - origin[0]) / gap, (y[wanted] - origin[1]) / gap)
         return cls(rows, x, y, side, wanted[apart].tolist())

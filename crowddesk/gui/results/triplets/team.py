@@ -13,6 +13,10 @@ from crowddesk.project.snapshot import Snapshot
 from crowddesk.wording import counted, listed
 
 _MOST_EVIDENCE = 200
+_CAPTIONS = {
+    Kind.TRIPLET: ("", "Their odd one", "Team's odd one"),
+    Kind.ASSIGNMENT: ("To match", "Their match", "Team's match"),
+}
 _RELIABILITY_TIP = (
     "How well they agree with the others: 0 is random clicking, and 1 is a typical member of this team. "
     "The bar is the 90% interval."
@@ -51,18 +55,25 @@ class Team:
             f"{given} Honest people often differ here, so each is judged against the team and against chance."
         )
 
-    def verdict(self, person: int) -> str:
+    def about(self, person: int) -> str:
+        answers = self.snapshot.answers
+        unclear = int(np.count_nonzero((answers.annotator == person) & (answers.choice == CANT_TELL)))
+        return self._verdict(person) + f" Said “can't tell” {counted(unclear, 'time')}." * bool(unclear)
+
+    def _verdict(self, person: int) -> str:
         found = self.reliability
         if person in self.snapshot.left_out:
             return "Left out: their answers are kept, but count for nothing in this job."
         if np.isnan(found.score[person]):
             return "Their reliability cannot be known yet: too few of their answers can be compared with others'."
         text = (
-            f"Agrees with a teammate on {found.agreement[person]:.0%} of "
+            f"Agrees with the team on {found.agreement[person]:.0%} of "
             f"{counted(int(found.compared[person]), 'question')}; random clicks would on {found.chance[person]:.0%}"
         )
         finding = self.finding(person)
         text += f", and the others do on {finding.team_agreement:.0%}." if finding else "."
+        if found.low[person] <= 0 and found.high[person] >= 1:
+            text += " That is too little to tell careful work from random clicks."
         if found.weights[person] < 0.95:
             text += f" Each of their answers counts as {found.weights[person]:.0%} of one."
         return text
@@ -78,8 +89,7 @@ class Team:
         answers = self.snapshot.answers
         theirs, teams = int(answers.choice[at]), int(self.team_choice[at])
         (other, *_) = (item for item in answers.shown[at].tolist() if item not in (theirs, teams))
-        asked = "Odd one out?" if answers.kind[at] == Kind.TRIPLET else "Most like this?"
-        captions = ((other, asked), (theirs, "Their pick"), (teams, "Team's pick"))
+        captions = zip((other, theirs, teams), _CAPTIONS[Kind(answers.kind[at])], strict=True)
         return [(item, Tile(caption, tip=self.snapshot.path(item))) for item, caption in captions]
 
 
@@ -101,9 +111,6 @@ def _columns(snapshot: Snapshot, found: Reliability) -> list[Column]:
     return [
         Column("Annotator", [person.name for person in snapshot.annotators]),
         Column("Answers", np.bincount(answers.annotator, minlength=len(people))),
-        Column(
-            "Can't tell", np.bincount(answers.annotator[answers.choice == CANT_TELL], minlength=len(people))
-        ),
         Column("Pace", _paces(snapshot), "{:.1f} s", tip="The median time for one answer"),
         IntervalColumn(
             "Reliability",

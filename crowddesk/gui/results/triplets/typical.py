@@ -48,11 +48,11 @@ class Ranking:
         estimate = self.estimate
         chance = f"{min(estimate.shortlist_probability, 0.99):.0%}"
         if len(estimate.shortlist) == 1:
-            text = f"Settled: more answers would keep this image on top, with a chance of {chance}."
+            text = f"Settled: {chance} sure that more answers would keep the same image on top."
         else:
             text = (
-                f"{counted(len(estimate.shortlist), 'image')} could still be the most typical: "
-                f"it is on this shortlist with a chance of {chance}."
+                f"{counted(len(estimate.shortlist), 'image')} could still be the most typical "
+                f"({chance} sure that it is one of them)."
             )
         if barely := int((estimate.barely_seen & ~estimate.predicted).sum()):
             text += f" Barely seen: {barely:,}."

@@ -61,8 +61,8 @@ def find_troubles(snapshot: Snapshot) -> Troubles:
     ]
     about = [_about(*each) for each in zip(reports, written, cant_tell[items].tolist(), strict=True)]
     summary = (
-        f"Unusable, and left out of the results: {counted(n - int(usable.sum()), 'image')}. "
-        f"“Can't tell”, which is no vote: {len(unclear):,} of {counted(int(counts.sum()), 'answer')}."
+        f"{counted(n - int(usable.sum()), 'image is', 'images are')} unusable and left out of the results. "
+        f"{counted(len(unclear), 'answer')} of {int(counts.sum()):,} said “can't tell”, which is no vote."
     )
     return Troubles(items, columns, about, summary)
 

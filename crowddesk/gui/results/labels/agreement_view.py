@@ -86,8 +86,8 @@ class AgreementView(LabelView[Team]):
         self._alpha.say(f"Krippendorff’s alpha{', ordinal' * figures.ordinal}", figures.alpha)
         self._fleiss.say(f"Fleiss’ kappa{', unweighted' * figures.ordinal}", figures.fleiss)
         self._about.setText(
-            f"1 is perfect agreement and 0 is chance. From {counted(figures.answers, 'answer')} on images whose overlap "
-            "was fixed or random, since those asked again are the hard ones. Gold and pictures play no part."
+            f"1 is perfect agreement and 0 is chance. From {counted(figures.answers, 'answer')} on images whose "
+            "overlap was fixed or random, since those asked again are the hard ones. Gold and pictures play no part."
         )
         some = (
             f" (the {len(found.pairs):,} with most images)" if len(found.pairs) < len(figures.pairs) else ""

@@ -32,8 +32,8 @@ class AnnotatorsView(LabelView[Judged]):
         self._whole_team = link("Show the whole team", self._unpick)
         self._findings_title, self._findings = label(role="strong"), column(spacing=4)
         top = row(label("Annotators", "heading"), self._whole_team, None, self.export_button("annotators"))
-        findings = scrolling(column(self._findings, None))
-        left = column(top, (self.table, 5), 2, self._findings_title, (findings, 3), spacing=6)
+        self._findings_area = scrolling(column(self._findings, None))
+        left = column(top, (self.table, 5), 2, self._findings_title, (self._findings_area, 4), spacing=6)
         self.content.setLayout(row((frame(left), 1), (self.panel, 1), spacing=20))
 
     def study(self, fit: Fit, progress: Progress) -> Judged:
@@ -89,6 +89,7 @@ class AnnotatorsView(LabelView[Judged]):
         )
         self._findings_title.setText(f"Findings{some}")
         clear(self._findings)
+        self._findings_area.setMaximumHeight(max(len(findings), 1) * (2 * self.fontMetrics().height() + 18))
         for finding in findings[:_MOST_FINDINGS]:
             sentence = self._sentence(finding)
             evidence = link("See the images", partial(self._open, finding))

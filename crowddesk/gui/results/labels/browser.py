@@ -36,14 +36,14 @@ class ImageBrowser(QWidget):
     decided = Signal()
     enlarged = Signal(bool)
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: Desk, side: int = 136) -> None:
         super().__init__()
         self._desk = desk
         self._fit: Fit
         self._items: Ints = np.empty(0, np.intp)
         pictures = Pictures(self, desk.source, PICTURE_MEGABYTES)
 
-        self.grid = ImageGrid(desk.thumbnails, "Images", side=136)
+        self.grid = ImageGrid(desk.thumbnails, "Images", side)
         self.grid.selection_changed.connect(self._show_selection)
         self.grid.picked.connect(self._show_selection)
         self.grid.opened.connect(lambda: self.enlarge(True))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QPushButton
 
 from crowddesk.gui.kit.dialogs import Dialog
@@ -68,7 +69,8 @@ def disagreements(fit: Fit, first: int, second: int) -> tuple[str, Find]:
             side[votes.item] = votes.label
         shared = (given != NONE).all(axis=0)
         items = np.flatnonzero(shared & (given[0] != given[1]))
-        summary = f"{len(items):,} of {counted(int(shared.sum()), 'shared image')}, with the answers of {' / '.join(names)}"
+        total = counted(int(shared.sum()), "shared image")
+        summary = f"{len(items):,} of {total}, with the answers of {' / '.join(names)}"
         return Evidence(
             items, summary, lambda item: " / ".join(class_name(snapshot, k) for k in given[:, item])
         )
@@ -87,6 +89,7 @@ def show_evidence(
     dialog.lay_out((_EvidenceView(view, find), 1), buttons=buttons)
     for each in dialog.findChildren(QPushButton):
         each.setDefault(False)  # Enter enlarges an image here
+    QShortcut(QKeySequence.StandardKey.Undo, dialog).activated.connect(lambda: view.desk.undo())
     dialog.resize(view.window().size() * 0.9)
     dialog.open()
     return dialog
@@ -99,7 +102,8 @@ class _EvidenceView(LabelView[tuple[Evidence, Ints]]):
         super().__init__(view.desk, view.job_id)
         self._source, self._find = view.fit, find
         self._evidence: Evidence | None = None
-        self._summary, self.browser = paragraph(), ImageBrowser(view.desk)
+        self._summary, self.browser = paragraph(), ImageBrowser(view.desk, side=190)
+        self.content.setContentsMargins(0, 0, 0, 0)
         self.content.setLayout(column(self._summary, (self.browser, 1)))
 
     def study(self, fit: Fit, progress: Progress) -> tuple[Evidence, Ints]:

@@ -94,6 +94,7 @@ class LabelView(ResultView[tuple[Fit, T]]):
 
     def __init__(self, desk: Desk, job_id: int) -> None:
         super().__init__(desk, job_id)
+        self.content.setContentsMargins(0, 12, 0, 0)
         self._is_large = False
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MILLISECONDS)
         self._pause.timeout.connect(self.refresh)

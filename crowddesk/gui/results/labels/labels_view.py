@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QHeaderView, QMenu, QTreeWidget, QTreeWidgetItem
 
@@ -11,22 +11,27 @@ from crowddesk.gui.desk import Desk
 from crowddesk.gui.kit.widgets import Notice, OneLine, button, column, named, plain_tip, row
 from crowddesk.gui.results.labels.browser import ImageBrowser
 from crowddesk.gui.results.labels.fit import Fit, LabelView
-from crowddesk.gui.results.labels.parts import dot, link
+from crowddesk.gui.results.labels.parts import SWATCH, link, swatch
 from crowddesk.methods.problem import CANT_TELL, NONE, Bools, Ints
 from crowddesk.progress import Progress
 from crowddesk.wording import counted
 
-_GROUP_STYLE = "QTreeWidget { border: 0; background: transparent; } QTreeWidget::item { padding: 4px 0; }"
+_GROUP_STYLE = """
+QTreeWidget { border: 1px solid transparent; background: transparent; outline: none; }
+QTreeWidget:focus { border-color: palette(highlight); }
+QTreeWidget::item { padding: 4px 2px; }
+"""
 
 
 @dataclass(frozen=True)
 class Group:
-    key: int | str
+    id: int | str
     """A class's id, or the title."""
     title: str
     items: Ints
     about: str
-    colour: str = ""
+    look: tuple[str, str] = ("", "")
+    """A class's colour and key."""
 
 
 def groups_of(fit: Fit) -> list[Group]:
@@ -62,7 +67,9 @@ def groups_of(fit: Fit) -> list[Group]:
             if marked.any()
         ),
         *(
-            Group(each.id, each.name, items, f"labelled {each.name}, least sure first", each.colour)
+            Group(
+                each.id, each.name, items, f"labelled {each.name}, least sure first", (each.colour, each.key)
+            )
             for each, items in zip(snapshot.classes, np.split(by_class, ends[:-1]), strict=True)
         ),
     ]
@@ -81,8 +88,8 @@ class LabelsView(LabelView[list[Group]]):
         self.groups.setHeaderHidden(True)
         self.groups.setRootIsDecorated(False)
         self.groups.setUniformRowHeights(True)
-        self.groups.setIconSize(QSize(10, 10))
-        self.groups.setFixedWidth(180)
+        self.groups.setIconSize(SWATCH)
+        self.groups.setFixedWidth(190)
         self.groups.setStyleSheet(_GROUP_STYLE)
         self.groups.header().setStretchLastSection(False)
         self.groups.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
@@ -128,33 +135,33 @@ class LabelsView(LabelView[list[Group]]):
             self.outdate()
 
     def _list(self, groups: list[Group]) -> None:
-        looks, self._groups = [(g.key, g.title, g.colour) for g in self._groups], groups
+        looks, self._groups = [(g.id, g.title, g.look) for g in self._groups], groups
         self.groups.blockSignals(True)
-        if looks != [(g.key, g.title, g.colour) for g in groups]:
+        if looks != [(g.id, g.title, g.look) for g in groups]:
             self.groups.clear()
-            dots = {colour: dot(colour) for colour in {group.colour for group in groups}}
+            icons = {look: swatch(*look) for look in {group.look for group in groups}}
             for group in groups:
                 line = QTreeWidgetItem(self.groups, [group.title])
-                line.setIcon(0, dots[group.colour])
+                line.setIcon(0, icons[group.look])
                 line.setToolTip(0, plain_tip(group.title))
                 line.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         lines = list(filter(None, map(self.groups.topLevelItem, range(len(groups)))))
         for line, group in zip(lines, groups, strict=True):
             line.setText(1, f"{len(group.items):,} ")
         self.groups.setCurrentItem(lines[self._place()])
-        self.groups.setColumnWidth(1, self.fontMetrics().horizontalAdvance(lines[0].text(1)) + 10)
+        self.groups.setColumnWidth(1, self.fontMetrics().horizontalAdvance(lines[0].text(1)) + 14)
         self.groups.blockSignals(False)
 
     def _place(self) -> int:
-        return next((place for place, group in enumerate(self._groups) if group.key == self._chosen), 0)
+        return next((place for place, group in enumerate(self._groups) if group.id == self._chosen), 0)
 
     def _choose(self, line: QTreeWidgetItem) -> None:
-        self._chosen = self._groups[self.groups.indexOfTopLevelItem(line)].key
+        self._chosen = self._groups[self.groups.indexOfTopLevelItem(line)].id
         self._show_group(keep_place=False)
 
     def _show_group(self, keep_place: bool) -> None:
         group, self._held = self._groups[self._place()], False
-        self._chosen = group.key
+        self._chosen = group.id
         self._sort.hide()
         self._about.setText(f"{counted(len(group.items), 'image')} {group.about}")
         self.browser.show_items(

@@ -120,7 +120,6 @@ class _Table(QTableView):
             header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
             header.setHighlightSections(False)
             header.setSectionsClickable(False)
-        self.verticalHeader().setMaximumWidth(_NAME_PIXELS + 14)
         self.verticalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         self.clicked.connect(self._open)
 
@@ -146,13 +145,14 @@ class _Table(QTableView):
             min(max(metrics.horizontalAdvance(counts.names[k]) for k in counts.shown), _NAME_PIXELS) + 12
         )
         narrowest = metrics.horizontalAdvance(f"{counts.cells.max():,}") + 14
-        width = min(max((self.width() - longest - 8) // size, narrowest, 30), _NAME_PIXELS + 12)
-        self._header.upright = longest <= width
+        width = min(max((self.width() - longest - 12) // size, narrowest, 30), _NAME_PIXELS + 12)
+        self.verticalHeader().setFixedWidth(longest + 4)
+        self._header.upright = longest - 6 <= width
         top = metrics.height() + 10 if self._header.upright else longest
         self._header.setFixedHeight(top)
         self._header.setDefaultSectionSize(width)
         self.verticalHeader().setDefaultSectionSize(
-            min(max((self.height() - top - 4) // size, metrics.height() + 6), 56)
+            min(max((self.height() - top - 8) // size, metrics.height() + 6), 56)
         )
         self.updateGeometries()
 

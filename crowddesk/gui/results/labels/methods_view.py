@@ -110,7 +110,8 @@ class MethodsView(LabelView[Comparison]):
 
     def _open(self, title: str, items: Ints) -> None:
         first, second = self._comparison.first, self._comparison.second
-        summary = f"{counted(len(items), 'image')}, each with its label by {MODELS[first.method]} → by {MODELS[second.method]}"
+        methods = f"{MODELS[first.method]} → by {MODELS[second.method]}"
+        summary = f"{counted(len(items), 'image')}, each with its label by {methods}"
 
         def find(fit: Fit, progress: Progress) -> Evidence:
             return relabelled(fit, items, first.labels, second.labels, summary)

@@ -6,12 +6,13 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QButtonGroup, QLabel, QPushButton, QSizePolicy, QWidget
 
+from crowddesk.gui.kit.theme import ink_on, scaled_font
 from crowddesk.gui.kit.widgets import OneLine, button, clear, column, label, plain_tip, row, scrolling
 from crowddesk.gui.results.labels import wording
 from crowddesk.gui.results.labels.fit import Fit
 from crowddesk.gui.results.table import Table
 
-_DOT = 10
+SWATCH = QSize(18, 18)
 _CHIP_STYLE = """
 QPushButton { border-radius: 13px; padding: 5px 12px; }
 QPushButton:checked { border: 2px solid palette(highlight); padding: 4px 11px; }
@@ -19,16 +20,23 @@ QPushButton:focus { border: 2px solid palette(text); padding: 4px 11px; }
 """
 
 
-def dot(colour: str) -> QIcon:
-    """A class's colour. Without one the icon is blank, which keeps a list's names in line."""
-    picture = QPixmap(4 * _DOT, 4 * _DOT)
+def swatch(colour: str, key: str = "") -> QIcon:
+    """A class's colour, with its key on it if given. Without a colour it is blank, which keeps names in line."""
+    side = 3 * SWATCH.width()
+    picture = QPixmap(side, side)
     picture.fill(Qt.GlobalColor.transparent)
     if colour:
         with QPainter(picture) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(QColor(colour))
-            painter.drawEllipse(picture.rect())
+            inset = 0 if key else side // 5
+            painter.drawRoundedRect(picture.rect().adjusted(inset, inset, -inset, -inset), side / 4, side / 4)
+            font = scaled_font(1, bold=True)
+            font.setPixelSize(side * 2 // 3)
+            painter.setFont(font)
+            painter.setPen(ink_on(QColor(colour)))
+            painter.drawText(picture.rect(), Qt.AlignmentFlag.AlignCenter, key.upper())
     icon = QIcon(picture)
     icon.addPixmap(picture, QIcon.Mode.Selected)
     return icon
@@ -98,8 +106,8 @@ class AnswersPanel(QWidget):
             self._groups.addWidget(paragraph("Nobody has answered it."))
         for group in groups:
             colour, who = label(), paragraph(group.who)
-            colour.setPixmap(dot(group.colour).pixmap(QSize(_DOT, _DOT), self.devicePixelRatioF()))
-            who.setContentsMargins(_DOT + 6, 0, 0, 4)
+            colour.setPixmap(swatch(group.colour, group.key).pixmap(SWATCH, self.devicePixelRatioF()))
+            who.setContentsMargins(SWATCH.width() + 6, 0, 0, 4)
             heading = OneLine(group.answer, "strong"), label(f"× {group.count:,}", "muted")
             self._groups.addLayout(row(colour, *heading, None, spacing=6))
             self._groups.addWidget(who)

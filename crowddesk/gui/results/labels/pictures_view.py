@@ -39,11 +39,12 @@ def _standing(fit: Fit) -> tuple[str, str]:
     if fit.problem.features is None:
         return (
             "The pictures have not been read",
-            "Images that look alike usually share a class. Once CrowdDesk has learned from the pictures, it needs fewer answers.",
+            "Images that look alike usually share a class. "
+            "Once CrowdDesk has learned from the pictures, it needs fewer answers.",
         )
-    if opinion is None:
+    if job.model != "auto":
         return "This model ignores the pictures", "Choose the automatic model under Methods to use them."
-    if not opinion.trust:
+    if not (opinion and opinion.trust):
         return (
             "The pictures are not trusted",
             "So far, looks do not predict people’s answers, so they change no label.",

@@ -25,6 +25,7 @@ class ReviewBench(QWidget):
     decided = Signal(object)
     """A class's id, or None for an unusable image."""
     stepped = Signal(int)
+    undo_wanted = Signal()
 
     def __init__(self, desk: Desk) -> None:
         super().__init__()
@@ -37,7 +38,7 @@ class ReviewBench(QWidget):
         self.picker.setFixedWidth(220)
         self._place = label(role="strong")
         self._back = button("Back (←)", lambda: self.stepped.emit(-1))
-        self._undo = button("Undo (Backspace)", desk.undo)
+        self._undo = button("Undo (Backspace)", self.undo_wanted.emit)
         self._skip = button("Skip (Space)", lambda: self.stepped.emit(1))
         self._unusable = button("Unusable (Del)", lambda: self.decided.emit(None))
         self._confirm = button("Confirm the label (Enter)", lambda: self.decided.emit(self._label), "primary")

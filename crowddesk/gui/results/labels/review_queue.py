@@ -30,10 +30,9 @@ class ReviewQueue:
         self.position = min(max(self.position + by, 0), len(self.images))
 
     def follow(self, images: Ids) -> None:
-        """Take a newer list. Once the lead has begun, the image in sight and those before it stay."""
-        seen = self.images[: self.position + 1 if self.position or self.decided else 0]
+        """Take a newer list. The image in sight and those before it stay."""
+        seen = self.images[: self.position + 1]
         self.images = np.concatenate([seen, images[~np.isin(images, seen)]])
-        self.decided &= set(seen.tolist())
 
     def reopen(self, image: int) -> None:
         """Go back to an image whose decision was taken back."""

@@ -29,6 +29,7 @@ from crowddesk.wording import counted
 
 DOUBTFUL_BELOW = 0.9
 CHECK_SIZE = 50
+_STEP = "the review of 1 image"
 
 
 class _Page(NamedTuple):
@@ -91,6 +92,7 @@ class ReviewView(LabelView[Found]):
         super().__init__(desk, job_id)
         self._queues = [ReviewQueue() for _ in _PAGES]
         self._page = 0
+        self._loading = True
         self._check: Check | None = None
         self._decisions: dict[int, str] = {}
         """In words, by image, for those that the fit does not know of yet."""
@@ -101,6 +103,7 @@ class ReviewView(LabelView[Found]):
         self.bench, self._rest = ReviewBench(desk), Message()
         self.bench.decided.connect(self._decide)
         self.bench.stepped.connect(self._step)
+        self.bench.undo_wanted.connect(self._undo)
         self._rest.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self._stage = QStackedWidget()
         self._stage.addWidget(self.bench)
@@ -118,23 +121,23 @@ class ReviewView(LabelView[Found]):
             review.pictures_disagree(problem, estimate),
             review.disputed_gold(problem),
         )
-        check = check_of(fit, progress) if self._page == _CHECK else None
+        check = check_of(fit, progress) if self._page == _CHECK and self.queue.current is None else None
         return [fit.snapshot.images[items] for items in lists], check
 
     def fill(self, found: Found) -> None:
         lists, self._check = found
         if not self._unannounced:
-            self._decisions = {
-                one: words for one, words in self._decisions.items() if one in self._queues[_CHECK].decided
-            }
+            checked = self._queues[_CHECK].decided
+            self._decisions = {image: words for image, words in self._decisions.items() if image in checked}
         for page, images in enumerate(lists):
-            if page != self._page:
-                self._queues[page] = ReviewQueue()
-            if self._queues[page].current is not None or not len(self._queues[page].images):
-                self._queues[page].follow(images)
+            if page != self._page or self._loading or not len(self.queue.images):
+                self._queues[page] = ReviewQueue(images)
+            elif self.queue.current is not None:
+                self.queue.follow(images)
+        is_new, self._loading = self._loading, False
         self._show()
-        if self.bench.isVisible() and not self.isAncestorOf(self.window().focusWidget() or self.window()):
-            self.bench.setFocus()
+        if is_new:
+            self._take_focus()
 
     def records_changed(self) -> None:
         is_own, self._unannounced = self._unannounced > 0, max(self._unannounced - 1, 0)
@@ -144,30 +147,39 @@ class ReviewView(LabelView[Found]):
             super().records_changed()
 
     def hideEvent(self, event: QHideEvent) -> None:
+        """The lead's place is kept only while they are part of the way through."""
         super().hideEvent(event)
-        if self.queue.current is None and not event.spontaneous():
-            self._queues[self._page] = ReviewQueue()
+        if not event.spontaneous() and not (self.queue.position and self.queue.current is not None):
+            self._loading = True
+            self._stage.setCurrentWidget(self._rest)
+            self._rest.say("", "")
             self.outdate()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if not self._stage.isVisible():
+        if self._loading or not self._stage.isVisible():
             event.ignore()
         elif self.queue.current is not None:
             self.bench.keyPressEvent(event)
         elif event.key() == Qt.Key.Key_Backspace and self.queue.decided and not event.isAutoRepeat():
-            self.desk.undo()
+            self._undo()
         elif event.key() == Qt.Key.Key_Left:
             self._step(-1)
         else:
             event.ignore()
 
     def _turn_to(self, page: int) -> None:
-        if self.queue.current is None:
-            self._queues[self._page] = ReviewQueue()
-        self._page, self._check = page, None
+        self._page, self._loading = page, True
         self.refresh()
         self._show()
-        self.bench.setFocus()
+
+    def _undo(self) -> None:
+        """Waits for decisions that are still being saved, and never takes back a change made elsewhere."""
+        self.desk.ask(
+            self, lambda _: None, lambda _: self.desk.undo() if self.desk.undoable == _STEP else None
+        )
+
+    def _take_focus(self) -> None:
+        (self.bench if self._stage.currentWidget() is self.bench else self._rest).setFocus()
 
     def _step(self, by: int) -> None:
         self.queue.step(by)
@@ -181,14 +193,17 @@ class ReviewView(LabelView[Found]):
             chip.setVisible(page in (0, self._page) or len(queue.images) > 0)
         image, had_focus = self.queue.current, self._stage.isAncestorOf(self.window().focusWidget() or self)
         self._about.setText(_PAGES[self._page].about if image is not None else "")
-        if image is not None:
+        if self._loading:
+            self._stage.setCurrentWidget(self._rest)
+            self._rest.say("", "")
+        elif image is not None:
             self._stage.setCurrentWidget(self.bench)
             self.bench.show_queue(self.fit, self.queue, self._decisions.get(image, ""))
         else:
             self._stage.setCurrentWidget(self._rest)
             self._show_accuracy() if self._page == _CHECK else self._show_end()
         if had_focus and not self.bench.picker.find_field.hasFocus():
-            self._stage.currentWidget().setFocus()
+            self._take_focus()
 
     def _show_end(self) -> None:
         queue, check = self.queue, button("Check the accuracy", self.chips.buttons[_CHECK].click, "primary")
@@ -234,7 +249,7 @@ class ReviewView(LabelView[Found]):
     def _start_check(self, sample: accuracy.Sample) -> None:
         images = self.fit.snapshot.images[sample.items]
         weights = dict(zip(images.tolist(), sample.weights.tolist(), strict=True))
-        self._queues[_CHECK], self._check = ReviewQueue(images, weights=weights), None
+        self._queues[_CHECK] = ReviewQueue(images, weights=weights)
         self._show()
         self.bench.setFocus()
 
@@ -253,23 +268,27 @@ class ReviewView(LabelView[Found]):
                 else:
                     undo = curation.set_gold({image: class_id})
             except CrowdDeskError:
-                taken_back()
+                reopen()
                 raise
-            return lambda: (undo(), taken_back())
 
-        def taken_back() -> None:
-            post(lambda: isValid(self) and self._reopen(queue, image))
+            def take_back() -> None:
+                undo()
+                reopen()
+
+            return take_back
+
+        def reopen() -> None:
+            post(lambda: self._reopen(queue, image) if isValid(self) else None)
 
         name = next((each.name for each in snapshot.classes if each.id == class_id), None)
         self._decisions[image] = f"{name}, gold" if name else "Unusable"
         self._unannounced += 1
+        self._check = None
         queue.decided.add(image)
         self._step(1)
-        self.desk.edit(self.desk, "the review of 1 image", write)
+        self.desk.edit(self.desk, _STEP, write)
 
     def _reopen(self, queue: ReviewQueue, image: int) -> None:
         self._decisions.pop(image, None)
         queue.reopen(image)
-        if queue.weights:
-            self._check = None
         self._show()

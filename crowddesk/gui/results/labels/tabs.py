@@ -36,7 +36,8 @@ class QualityPages(QWidget):
         self._made: dict[int, QWidget] = {}
         self.chips, self.pages = Chips([title for title, _ in _QUALITY]), QStackedWidget()
         self.chips.chosen.connect(self._turn_to)
-        self.setLayout(column(self.chips, (self.pages, 1), spacing=12))
+        self.setLayout(column(self.chips, (self.pages, 1), spacing=0))
+        self.setContentsMargins(0, 12, 0, 0)
         self._turn_to(0)
 
     def _turn_to(self, page: int) -> None:

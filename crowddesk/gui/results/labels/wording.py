@@ -12,6 +12,7 @@ from crowddesk.project.snapshot import Snapshot
 from crowddesk.wording import counted, listed
 
 MODELS = {"auto": "Automatic", "vote": "Vote", "dawid-skene": "Dawid-Skene", "glad": "GLAD"}
+_ABSTENTIONS = {CANT_TELL: "Can’t tell", UNUSABLE: "Unusable image"}
 _MOST_GROUPS, _MOST_NAMES, _MOST_NOTES = 12, 12, 5
 
 
@@ -20,10 +21,11 @@ class AnswerGroup:
     """The people who gave one answer to an image."""
 
     answer: str
-    colour: str
     count: int
-    who: str
+    who: str = ""
     """Their names, and then their notes."""
+    colour: str = ""
+    key: str = ""
 
 
 def sureness(confidence: float) -> str:
@@ -112,15 +114,11 @@ def answer_groups(snapshot: Snapshot, item: int) -> list[AnswerGroup]:
         ]
         who = "\n".join([listed(names, _MOST_NAMES), *notes[:_MOST_NOTES]])
         if choice >= 0:
-            groups.append(
-                AnswerGroup(snapshot.classes[choice].name, snapshot.classes[choice].colour, len(own), who)
-            )
+            given = snapshot.classes[choice]
+            groups.append(AnswerGroup(given.name, len(own), who, given.colour, given.key))
         else:
-            abstention = {CANT_TELL: "Can’t tell", UNUSABLE: "Unusable image"}[choice]
-            groups.append(AnswerGroup(abstention, "", len(own), who))
+            groups.append(AnswerGroup(_ABSTENTIONS[choice], len(own), who))
     if rest := votes[_MOST_GROUPS:]:
         others = counted(len(rest), "other class", "other classes")
-        groups.insert(
-            _MOST_GROUPS, AnswerGroup(others, "", int(np.isin(answers.choice[rows], rest).sum()), "")
-        )
+        groups.insert(_MOST_GROUPS, AnswerGroup(others, int(np.isin(answers.choice[rows], rest).sum())))
     return groups

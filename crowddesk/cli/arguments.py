@@ -143,7 +143,7 @@ def _export(parser: _Parser) -> None:
     add("--job", metavar="NAME", help="may be left out if the project has one job")
     add("-o", "--output", metavar="OUT", type=Path, help="the file or folder (tables: standard output)")
     add("--method", choices=_MODELS, help="how labels are worked out, instead of the job's own way")
-    add("--min-confidence", metavar="P", type=_share, default=0.0, help="folders: leave out the less sure")
+    add("--min-confidence", metavar="P", type=_share, default=0.0, help="leave less sure labels empty")
     add("--open-study", action="store_true", help="open an agreement study's results before it is finished")
 
 

@@ -22,7 +22,7 @@ COMMANDS = {
     "import": "imports",
     "imports": "imports",
     "export": "exports",
-    "aggregate": "exports",
+    "aggregate": "tables",
 }
 """Each command's module in this package, where `run_<command>` carries it out."""
 

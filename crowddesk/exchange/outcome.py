@@ -3,14 +3,18 @@
 import json
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 
+from crowddesk.exchange.words import Words
 from crowddesk.images.scan import natural_key
 from crowddesk.methods.centroid.estimate import CentroidEstimate
 from crowddesk.methods.clusters.result import ClusterEstimate
+from crowddesk.methods.labels import annotators
 from crowddesk.methods.labels.agreement import Agreement, agreement
 from crowddesk.methods.labels.estimate import LabelEstimate
+from crowddesk.methods.labels.findings import describe
 from crowddesk.methods.problem import CANT_TELL, NONE, UNUSABLE, Ints
 from crowddesk.progress import Progress, quiet
 from crowddesk.project import results
@@ -21,6 +25,8 @@ from crowddesk.project.snapshot import Snapshot
 class ImageFacts:
     """What a project knows about its images, whatever the job."""
 
+    folder: Path | None = None
+    """None where it is not on this computer."""
     details: dict[int, str] = field(default_factory=dict)
     """By image id, the imported facts as a JSON object."""
     taken: dict[int, str] = field(default_factory=dict)
@@ -68,6 +74,10 @@ class Outcome:
     model: str | None = None
     """How labels are worked out, where not by the job's own model."""
     progress: Progress = quiet
+    min_confidence: float = 0.0
+    """Labels and clusters that are less sure than this are left empty."""
+    imported: int = 0
+    """How many of the answers were given elsewhere."""
 
     @cached_property
     def labels(self) -> LabelEstimate:
@@ -92,6 +102,19 @@ class Outcome:
     @cached_property
     def cluster_names(self) -> list[str]:
         return results.cluster_names(self.snapshot, self.clusters)
+
+    @cached_property
+    def groups(self) -> Words:
+        """Per item the name of its class or cluster, where it has one that is sure enough."""
+        if self.snapshot.job.kind == "label":
+            names, places, confidence = self.class_names, self.labels.labels, self.labels.confidence
+        else:
+            names, places, confidence = (
+                self.cluster_names,
+                self.clusters.assignments,
+                self.clusters.confidence,
+            )
+        return Words.pick(names, np.where(confidence < self.min_confidence, NONE, places))
 
     @cached_property
     def paths(self) -> list[str]:
@@ -146,14 +169,23 @@ class Outcome:
             if total[i]
         ]
 
+    @cached_property
+    def judgement(self) -> annotators.Judgement:
+        """Of a label job's annotators."""
+        return annotators.judge(self.snapshot.problem, self.labels, self.snapshot.seconds, self.progress)
+
     def _judged(self) -> tuple[list[tuple[float, float, float, float]], list[tuple[int, str]]]:
         """Per annotator the pace and the reliability with its interval; and findings, each with its annotator."""
-        from crowddesk.methods.triplets.reliability import judge
-
         snapshot = self.snapshot
-        judged = self.centroid.reliability if snapshot.job.kind == "centroid" else judge(snapshot.problem)
-        paces = [snapshot.pace(i) or np.nan for i in range(len(snapshot.annotators))]
+        if snapshot.job.kind == "label":
+            scores, findings = self.judgement.scores, self.judgement.findings
+            figures = [
+                (s.seconds, s.reliability.value, s.reliability.low, s.reliability.high) for s in scores
+            ]
+            return figures, [(each.annotator, describe(each, self.class_names)) for each in findings]
+        judged = (self.centroid if snapshot.job.kind == "centroid" else self.clusters).reliability
+        paces = [snapshot.pace(place) or np.nan for place in range(len(snapshot.annotators))]
         figures = list(
             zip(paces, judged.score.tolist(), judged.low.tolist(), judged.high.tolist(), strict=True)
         )
-        return figures, [(finding.annotator, "answers at chance level") for finding in judged.findings]
+        return figures, [(each.annotator, "answers at chance level") for each in judged.findings]

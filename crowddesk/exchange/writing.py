@@ -13,6 +13,7 @@ from crowddesk.errors import InputError
 from crowddesk.exchange.headings import looks_like_image
 from crowddesk.exchange.words import Words, guarded
 from crowddesk.files import written_whole
+from crowddesk.methods.problem import Ints
 from crowddesk.progress import Progress, quiet
 
 Sheet = dict[str, Words | NDArray[Any]]
@@ -104,6 +105,13 @@ def write_workbook(sheets: Mapping[str, Sheet], path: Path, progress: Progress =
 
 def height(sheet: Sheet) -> int:
     return len(next(iter(sheet.values())))
+
+
+def rows_of(sheet: Sheet, rows: Ints) -> Sheet:
+    return {
+        heading: Words(column.words, column.codes[rows]) if isinstance(column, Words) else column[rows]
+        for heading, column in sheet.items()
+    }
 
 
 def _needs_marking(value: object) -> bool:

@@ -1,0 +1,94 @@
+"""Copies of the images in a folder for each class or cluster, as a Hugging Face image folder."""
+
+import re
+import secrets
+import shutil
+from pathlib import Path
+
+import numpy as np
+
+from crowddesk.errors import InputError, StorageError
+from crowddesk.exchange.words import Words
+from crowddesk.exchange.writing import Sheet, rows_of, write_table
+from crowddesk.images.scan import locate
+from crowddesk.progress import Progress
+
+_UNSAFE = re.compile(r'[\x00-\x1f<>:"/\\|?*\[\]]')
+_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\.|\Z)|metadata\.(csv|jsonl|parquet)\Z", re.I)
+# The `datasets` loader sorts files into splits by these words, wherever they stand between such characters.
+_SPLIT_WORD = re.compile(
+    r"(?<![^-._ 0-9])(train|training|validation|valid|dev|val|test|testing|eval|evaluation)(?![^-._ 0-9])"
+)
+_LONGEST_BYTES = 150
+
+
+def safe_name(text: str) -> str:
+    """One visible part of a path on every system, that no spreadsheet runs and no loader takes for a split."""
+    name = _UNSAFE.sub("_", text).encode()[:_LONGEST_BYTES].decode(errors="ignore").rstrip(". ")
+    name = re.sub(r"\A[._ ]+", "_", _SPLIT_WORD.sub(r"(\1)", name)) or "_"
+    return f"_{name}" if _DEVICE.match(name) or name[0] in "=+-@'" else name
+
+
+def write_folders(sheet: Sheet, images: Path | None, target: Path, progress: Progress) -> tuple[int, int]:
+    """`sheet` has a row per file, its path first and its class or cluster second. Returns files and folders."""
+    if images is None:
+        raise InputError("The image folder is not where it was; use “Locate folder” to find it.")
+    target = target.resolve()
+    if target.is_relative_to(images):
+        raise InputError("The copies cannot go inside the image folder; choose a place outside it.")
+    if target.exists() and (not target.is_dir() or any(target.iterdir())):
+        raise InputError(f"“{target}” already exists and is not an empty folder; choose a new name.")
+    sheet = rows_of(sheet, np.flatnonzero(_paths_and_groups(sheet)[1].each(bool)))
+    paths, groups = _paths_and_groups(sheet)
+    if not len(paths):
+        raise InputError(
+            "No image has a label or a cluster that is sure enough, so there is nothing to copy."
+        )
+
+    taken: dict[str, int] = {}
+    folders = {name: _free(safe_name(name), "", taken) for name in dict.fromkeys(groups.texts())}
+    copies = []
+    draft = target.with_name(f".{secrets.token_hex(6)}.part")
+    try:
+        draft.mkdir()
+        for folder in folders.values():
+            (draft / folder).mkdir()
+        for done, (path, group) in enumerate(zip(paths.texts(), groups.texts(), strict=True)):
+            progress(done, len(paths))
+            source = locate(images, path)
+            if not source.is_file():
+                raise InputError(
+                    f"The image “{path}” is no longer there; rescan the folder and export again."
+                )
+            suffix = _UNSAFE.sub("_", source.suffix)
+            copies.append(_free(f"{folders[group]}/{safe_name(Path(path).stem)}", suffix, taken))
+            shutil.copyfile(source, draft / copies[-1])
+        # The loader puts the picture itself in a column called "image".
+        rest = {"original" if heading == "image" else heading: column for heading, column in sheet.items()}
+        write_table({"file_name": Words.of(copies), **rest}, draft / "metadata.csv")
+        if target.exists():
+            target.rmdir()
+        draft.rename(target)
+    except OSError as error:
+        raise StorageError(
+            f"“{target}” could not be written: {(error.strerror or str(error)).lower()}."
+        ) from error
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+    return len(copies), len(folders)
+
+
+def _paths_and_groups(sheet: Sheet) -> tuple[Words, Words]:
+    paths, groups, *_ = sheet.values()
+    assert isinstance(paths, Words) and isinstance(groups, Words)
+    return paths, groups
+
+
+def _free(stem: str, suffix: str, taken: dict[str, int]) -> str:
+    """A name that is not taken, even where letter case makes no difference. `taken` counts each name's uses."""
+    wanted = name = f"{stem}{suffix}"
+    while name.casefold() in taken:
+        taken[wanted.casefold()] += 1
+        name = f"{stem} ({taken[wanted.casefold()]}){suffix}"
+    taken[name.casefold()] = 1
+    return name

@@ -1,0 +1,1 @@
+"""A job as one HTML file that needs nothing else and prints well."""

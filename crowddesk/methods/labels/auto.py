@@ -22,18 +22,20 @@ SETTLED = 1e-3
 
 SLIP = 0.3
 """Before any evidence, the chance that an answer is given at random."""
-TEAM_STRENGTH = 12.0
-SKILL_STRENGTH = 1.0
-ROW_STRENGTH = 3.0
+TEAM_STRENGTH = 25.0
+SKILL_STRENGTH = 2.0
+ROW_STRENGTH = 2.5
 """The weights of the three priors: in answers per class, in errors, and in answers per class."""
 
-CROWD_BLEND, CROWD_VOTES = 0.7, 20
+CROWD_BLEND, CROWD_VOTES = 0.55, 10
 """The most of the vote that an E-step blends in because an item has many votes, and where half of it does."""
-NEWCOMER_BLEND, NEWCOMER_ANSWERS = 0.6, 6
+NEWCOMER_BLEND, NEWCOMER_ANSWERS = 0.7, 15
 """The same for annotators of whom little is known, by their answers per class."""
+CREDIBLE = 0.4
+"""In that vote, an answer counts in full if it proves right at least this often."""
 
-TEMPERATURE = 1.1
-BASE_DEPENDENCE, MEASURED_DEPENDENCE = 0.1, 1.5
+TEMPERATURE = 1.12
+BASE_DEPENDENCE, MEASURED_DEPENDENCE = 0.15, 1.4
 """Votes on one item err together, by this much plus this multiple of the correlation that EM can see."""
 BIAS_GAIN, BIAS_REACH = 4.0, 0.4
 """How strongly, and up to what log ratio, uneven class sizes are put down to a bias that the team shares."""
@@ -47,11 +49,11 @@ class Team:
     log_prior: Floats
     """Per class."""
     dependence: float
-    """The correlation of two errors on one item."""
+    """How strongly votes on one item err together."""
 
     def temperature(self, votes: Ints) -> Floats:
         """By how much the evidence of so many votes overstates what they know."""
-        return TEMPERATURE * (1 + self.dependence * np.maximum(votes - 1, 0))
+        return TEMPERATURE * (1 + self.dependence * np.maximum(votes - 1, 0) ** 0.8)
 
 
 def learn(votes: Votes, item_prior: Floats | None = None, progress: Progress = quiet) -> Team:
@@ -73,7 +75,7 @@ def learn(votes: Votes, item_prior: Floats | None = None, progress: Progress = q
         log_prior = np.log(sizes / sizes.sum())
         before = posterior
         posterior = candidates.softmax(candidates.total(rates.log_cells()) + log_prior[candidates.label] + outside)
-        belief = posterior + blend * (candidates.share - posterior)
+        belief = posterior + blend * (_credible_vote(candidates, rates, votes) - posterior)
         if np.abs(posterior - before).sum() <= SETTLED * posterior.sum():
             break
     correlation = _error_correlation(candidates, posterior, votes)
@@ -96,20 +98,6 @@ def log_scores(votes: Votes, team: Team, progress: Progress = quiet) -> Floats:
     return scores
 
 
-def gold_sharpness(scores: Floats, gold: Ints) -> float:
-    """The factor on log odds, between a half and two, that best predicts the gold. One column per gold item.
-
-    Gold that the model mostly gets wrong is a list of corrections and no sample, so it changes nothing.
-    """
-    columns = np.arange(len(gold))
-    if not len(gold) or np.mean(scores.argmax(0) == gold) < 0.6 * softmax(scores).max(0).mean():
-        return 1.0
-    factors = np.geomspace(0.5, 2, 15)
-    fits = [np.log(softmax(factor * scores)[gold, columns] + 0.01).sum() for factor in factors]
-    log_weights = np.array(fits) - (np.log(factors) / 0.3) ** 2 / 2
-    return float(factors @ softmax(log_weights))
-
-
 def _slips(votes: Votes) -> Floats:
     """The team's prior confusion. Slips into a rare class are as rare as its answers, or it would be swallowed."""
     classes = votes.classes
@@ -121,10 +109,22 @@ def _slips(votes: Votes) -> Floats:
 def _blend(votes: Votes) -> Floats:
     """Per item, how much of the vote each E-step keeps."""
     per_class = np.bincount(votes.annotator, minlength=votes.annotators) / votes.classes
-    novelty = NEWCOMER_ANSWERS / (NEWCOMER_ANSWERS + per_class)
+    novelty = 1 / (1 + (per_class / NEWCOMER_ANSWERS) ** 2)
     newcomers = sums(votes.item, novelty[votes.annotator], votes.n) / np.maximum(votes.per_item, 1)
-    crowd = votes.per_item / (votes.per_item + CROWD_VOTES)
+    crowd = votes.per_item**2 / (votes.per_item**2 + CROWD_VOTES**2)
     return np.asarray(1 - (1 - CROWD_BLEND * crowd) * (1 - NEWCOMER_BLEND * newcomers))
+
+
+def _credible_vote(candidates: Candidates, rates: Rates, votes: Votes) -> Floats:
+    """The vote, with less weight on an answer that seldom proves right from that person.
+
+    The plain vote would leak a careless person's answers into the rare classes.
+    """
+    cells = candidates.cells
+    pair = cells.annotator * votes.classes + cells.given
+    given = sums(pair, rates.counts, votes.annotators * votes.classes)[pair]
+    weight = np.minimum((rates.counts + 2) / (given + 2) / CREDIBLE, 1) ** 2
+    return candidates.normalise(candidates.total(cells.right * weight) + 1e-9)
 
 
 def _rates(candidates: Candidates, belief: Floats, slips: Floats, annotators: int) -> Rates:

@@ -93,7 +93,10 @@ class Candidates:
         if not len(scores):
             return scores
         starts, group = self._groups
-        odds = np.exp(scores - np.maximum.reduceat(scores, starts)[group])
+        return self.normalise(np.exp(scores - np.maximum.reduceat(scores, starts)[group]))
+
+    def normalise(self, odds: Floats) -> Floats:
+        group = self._groups[1]
         return np.asarray(odds / np.bincount(group, odds)[group])
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from crowddesk.methods.problem import Floats
+from crowddesk.methods.problem import Floats, Ints
 
 
 @dataclass(frozen=True)
@@ -22,9 +22,10 @@ class Confusion:
     def __getitem__(self, annotator: int) -> Floats:
         return self.matrix_of(range(self.annotators)[annotator])
 
-    def dense(self) -> Floats:
-        """All the matrices as one array."""
-        stack = np.empty((self.annotators, self.classes, self.classes))
-        for annotator in range(self.annotators):
-            stack[annotator] = self[annotator]
+    def dense(self, annotators: Ints | None = None) -> Floats:
+        """The matrices of the given annotators, or of all, as one array."""
+        chosen = range(self.annotators) if annotators is None else annotators.tolist()
+        stack = np.empty((len(chosen), self.classes, self.classes))
+        for place, annotator in enumerate(chosen):
+            stack[place] = self[annotator]
         return stack

@@ -6,11 +6,14 @@ import numpy as np
 
 from crowddesk.errors import InputError
 from crowddesk.methods.hashing import mix
-from crowddesk.methods.labels.auto import gold_sharpness, learn, log_scores
+from crowddesk.methods.labels.auto import learn, log_scores
+from crowddesk.methods.labels.calibration import calibrated
 from crowddesk.methods.labels.confusion import Confusion
 from crowddesk.methods.labels.dawid_skene import fit_dawid_skene
-from crowddesk.methods.labels.fit import Fit, softmax, stage
+from crowddesk.methods.labels.fit import Fit, clamped, stage
 from crowddesk.methods.labels.glad import fit_glad
+from crowddesk.methods.labels.looks import looks_of
+from crowddesk.methods.labels.pictures import with_pictures
 from crowddesk.methods.labels.vote import fit_vote
 from crowddesk.methods.labels.votes import Votes
 from crowddesk.methods.problem import NONE, Bools, Floats, Ints, Problem
@@ -18,8 +21,6 @@ from crowddesk.progress import Progress, quiet
 
 METHODS = ("auto", "vote", "dawid-skene", "glad")
 NEAR_TIE = 1e-6
-MOST_CALIBRATING = 2000
-"""More gold than this would tell no more about the one number that it calibrates."""
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,7 @@ class PictureOpinion:
     trust: float
     """From 0 (looks say nothing about these classes, and are ignored) to 1 (they predict every answer)."""
     labels: Ints
-    """Per item; NONE where it has no features."""
+    """Per item; NONE where it has no features, and everywhere at a trust of 0."""
     confidence: Floats
 
 
@@ -67,17 +68,17 @@ def estimate(problem: Problem, method: str = "auto", progress: Progress = quiet)
     known = (votes.gold != NONE) | (votes.per_item > 0)
     pictures, predicted = None, np.zeros(votes.n, bool)
     if method == "auto" and votes.classes > 1:
-        fit = _fit_auto(votes, progress)
+        fit, pictures = _fit_auto(votes, problem.features, progress)
+        if pictures is not None:
+            predicted = (pictures.labels != NONE) & problem.usable & ~known
     elif method == "vote" or votes.classes == 1 or not len(votes):
         fit = fit_vote(votes)
     else:
         fit = (fit_glad if method == "glad" else fit_dawid_skene)(votes, progress)
 
     known |= predicted
-    table, gold = fit.probabilities, np.flatnonzero(votes.gold != NONE)
+    table = clamped(fit.probabilities, votes.gold)
     table[:, ~known] = 1 / votes.classes
-    table[:, gold] = 0
-    table[votes.gold[gold], gold] = 1
     labels, confidence, tied = _winners(table, known)
     difficulty = np.zeros(votes.n) if method == "glad" and fit.difficulty is None else fit.difficulty
     return LabelEstimate(
@@ -85,12 +86,19 @@ def estimate(problem: Problem, method: str = "auto", progress: Progress = quiet)
     )
 
 
-def _fit_auto(votes: Votes, progress: Progress) -> Fit:
-    team = learn(votes, progress=stage(progress, 0, 2))
-    scores = log_scores(votes, team, stage(progress, 1, 2))
-    checked = np.flatnonzero((votes.gold != NONE) & (votes.per_item > 0))[:MOST_CALIBRATING]
-    scores *= gold_sharpness(scores[:, checked], votes.gold[checked])
-    return Fit(softmax(scores), team.rates.confusion())
+def _fit_auto(votes: Votes, features: Floats | None, progress: Progress) -> tuple[Fit, PictureOpinion | None]:
+    stages = 2 if features is None else 4
+    team = learn(votes, progress=stage(progress, 0, stages))
+    scores, opinion = log_scores(votes, team, stage(progress, 1, stages)), None
+    if features is not None:
+        looks = looks_of(features, stage(progress, 2, stages))
+        pictured = with_pictures(votes, looks, team, scores, stage(progress, 3, stages))
+        opinion = PictureOpinion(pictured.trust if pictured else 0.0, np.full(votes.n, NONE), np.zeros(votes.n))
+        if pictured:
+            team, scores = pictured.team, pictured.scores
+            opinion.labels[looks.items] = pictured.opinion.argmax(0)
+            opinion.confidence[looks.items] = pictured.opinion.max(0)
+    return Fit(calibrated(scores, votes, team), team.rates.confusion()), opinion
 
 
 def _winners(table: Floats, known: Bools) -> tuple[Ints, Floats, Bools]:

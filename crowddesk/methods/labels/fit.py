@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from crowddesk.methods.labels.confusion import Confusion
-from crowddesk.methods.problem import Floats
+from crowddesk.methods.problem import NONE, Floats, Ints
 from crowddesk.progress import Progress
 
 
@@ -29,6 +29,14 @@ def softmax(scores: Floats) -> Floats:
     np.exp(odds, out=odds)
     odds /= odds.sum(0)
     return odds
+
+
+def clamped(table: Floats, gold: Ints) -> Floats:
+    """The same table of probabilities, changed so that each item with gold is sure of it."""
+    fixed = np.flatnonzero(gold != NONE)
+    table[:, fixed] = 0
+    table[gold[fixed], fixed] = 1
+    return table
 
 
 def stage(progress: Progress, index: int, stages: int) -> Progress:

@@ -7,9 +7,9 @@ import numpy as np
 from crowddesk.methods.labels.candidates import Cells
 from crowddesk.methods.labels.confusion import Confusion
 from crowddesk.methods.labels.fit import float_type
-from crowddesk.methods.labels.indexing import compact
+from crowddesk.methods.labels.indexing import compact, sums
 from crowddesk.methods.labels.votes import Votes
-from crowddesk.methods.problem import Floats
+from crowddesk.methods.problem import NONE, Floats
 from crowddesk.progress import Progress
 
 
@@ -49,19 +49,32 @@ class Rates:
         classes, annotators = self.totals.shape
         return Confusion(annotators, classes, self.matrix_of)
 
+    def own_support(self, votes: Votes) -> Floats:
+        """Per gold item, how much its own votes, by being counted in these rates, raised its log likelihood."""
+        rows = np.flatnonzero(votes.gold[votes.item] != NONE)
+        row = votes.gold[votes.item[rows]] * votes.annotators + votes.annotator[rows]
+        keys = self.cells.row * votes.classes + self.cells.given
+        rate = np.exp(self.log_cells()[np.searchsorted(keys, row * votes.classes + votes.label[rows])])
+        total = self.totals.take(row) + self.strength
+        return sums(votes.item[rows], np.log(rate * (total - 1) / np.maximum(rate * total - 1, 1e-9)), votes.n)
+
     def evidence(self, votes: Votes, progress: Progress) -> Floats:
         """Classes x items: the log likelihood of each item's votes, for every class and not only candidates."""
         classes, cells = votes.classes, self.cells
         pairs, pair_of_vote = compact(votes.pair, votes.annotators * classes)
         annotator, given = np.divmod(pairs, classes)
-        pair_of_cell = np.searchsorted(pairs, cells.annotator * classes + cells.given)
-        bounds = np.searchsorted(cells.true, np.arange(classes + 1))
+        place = np.full(votes.annotators * classes, len(pairs))
+        place[pairs] = np.arange(len(pairs))
+        pair_of_cell = place[cells.annotator * classes + cells.given]
+        used = pair_of_cell < len(pairs)
+        pair_of_cell, counts = pair_of_cell[used], self.counts[used]
+        bounds = np.searchsorted(cells.true[used], np.arange(classes + 1))
         table = np.empty((classes, votes.n), float_type(classes * votes.n))
         for true in range(classes):
             progress(true, classes)
             error, own = self.error[true][annotator], slice(bounds[true], bounds[true + 1])
             rates = self.strength * np.where(given == true, 1 - error, error * self.pattern[true][given])
-            rates[pair_of_cell[own]] += self.counts[own]
+            rates[pair_of_cell[own]] += counts[own]
             rates /= self.totals[true][annotator] + self.strength
             table[true] = np.bincount(votes.item, np.log(rates)[pair_of_vote], votes.n)
         return table

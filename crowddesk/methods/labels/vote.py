@@ -3,18 +3,16 @@
 import numpy as np
 
 from crowddesk.methods.labels.confusion import Confusion
-from crowddesk.methods.labels.fit import Fit, float_type
+from crowddesk.methods.labels.fit import Fit, clamped, float_type
 from crowddesk.methods.labels.votes import Votes
-from crowddesk.methods.problem import NONE, Floats
+from crowddesk.methods.problem import Floats
 
 
 def fit_vote(votes: Votes) -> Fit:
     shares = np.zeros((votes.classes, votes.n), float_type(votes.classes * votes.n))
     np.add.at(shares, (votes.label, votes.item), shares.dtype.type(1))
     shares /= np.maximum(votes.per_item, 1)
-    gold = np.flatnonzero(votes.gold != NONE)
-    shares[:, gold] = 0
-    shares[votes.gold[gold], gold] = 1
+    clamped(shares, votes.gold)
 
     def matrix_of(annotator: int) -> Floats:
         """Their answers against the winners of the vote. A class that they never met gets an even row."""

@@ -32,15 +32,21 @@ class Votes:
         keep = (answers.choice >= 0) & problem.usable[item]
         if rows is not None:
             keep &= rows
-        people, classes = max(problem.annotators, 1), max(problem.classes, 1)
-        key = (item[keep].astype(np.int64) * people + answers.annotator[keep]) * classes + answers.choice[
-            keep
-        ]
+        people_bits, class_bits = int(problem.annotators).bit_length(), int(problem.classes).bit_length()
+        key = ((item.astype(np.int64) << people_bits | answers.annotator) << class_bits | answers.choice)[keep]
         key.sort()
-        key, label = np.divmod(key, classes)
-        item, annotator = np.divmod(key, people)
+        label, annotator = key & (1 << class_bits) - 1, key >> class_bits & (1 << people_bits) - 1
+        item = key >> people_bits + class_bits
         gold = np.where(problem.usable, problem.fixed, NONE)
         return cls(problem.n, problem.annotators, problem.classes, item, annotator, label, gold)
+
+    def about(self, items: Ints) -> Self:
+        """The votes on some items, which are numbered from 0 in the order given."""
+        sizes = self.per_item[items]
+        rows, item = ranges(self.starts[items], sizes), np.repeat(np.arange(len(items)), sizes)
+        return replace(
+            self, n=len(items), item=item, annotator=self.annotator[rows], label=self.label[rows], gold=self.gold[items]
+        )
 
     def __len__(self) -> int:
         return len(self.item)

@@ -1,0 +1,103 @@
+"""One person's answers, set against what gold and their colleagues say about the same images."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from crowddesk.methods.labels.auto import learn
+from crowddesk.methods.labels.confusion import Confusion
+from crowddesk.methods.labels.fit import clamped, softmax
+from crowddesk.methods.labels.intervals import Interval, unknown, wilson
+from crowddesk.methods.labels.votes import Votes
+from crowddesk.methods.problem import NONE, Floats, Ints, Problem
+from crowddesk.progress import Progress
+
+FEWEST_ANSWERS = 5
+MOST_CELLS = 500_000
+"""Answers times classes that judge one person."""
+_STEPS = 12
+
+
+@dataclass(frozen=True)
+class Record:
+    """The answers of one person that can be checked."""
+
+    items: Ints
+    given: Ints
+    counts: Floats
+    """True x given class: expected numbers of answers."""
+    trials: Floats
+    """Per true class, how many gold questions would tell as much as these answers do."""
+
+    @property
+    def recall(self) -> Floats:
+        """Per class; NaN where they met too little of it."""
+        met = self.counts.sum(1)
+        return np.where(self.trials >= 1, self.counts.diagonal() / np.maximum(met, 1e-9), np.nan)
+
+    @property
+    def weights(self) -> Floats:
+        """Classes count alike, except those that were hardly met."""
+        met = self.counts.sum(1)
+        weights = met / (met + 3)
+        return np.asarray(weights / max(weights.sum(), 1e-9))
+
+    @property
+    def chance(self) -> float:
+        """The reliability of someone who always gives the commonest class."""
+        return float(self.weights.max()) if len(self.items) else 1 / len(self.counts)
+
+    def reliability(self, z: float = 1.96) -> Interval:
+        """The mean recall over the classes."""
+        if len(self.items) < FEWEST_ANSWERS or self.chance > 0.8 or self.trials.sum() < 2:
+            return unknown(len(self.items))
+        mean = float(self.weights @ (self.counts.diagonal() / np.maximum(self.counts.sum(1), 1e-9)))
+        return wilson(mean, 1 / float((self.weights**2 / (self.trials + 1e-9)).sum()), len(self.items), z)
+
+
+@dataclass(frozen=True)
+class Witnesses:
+    """The default model of the whole team, from which any one person's answers can be taken out again."""
+
+    votes: Votes
+    fair: Votes
+    """The votes on gold, and the untargeted votes that have another beside them."""
+    scores: Floats
+    prior: Floats
+    matrices: Confusion
+
+    @classmethod
+    def of(cls, problem: Problem, progress: Progress) -> Self:
+        answers, votes = problem.answers, Votes.of(problem)
+        item = answers.shown[:, 0]
+        shared = Votes.of(problem, ~answers.targeted).per_item > 1
+        fair = Votes.of(problem, (votes.gold != NONE)[item] | (shared[item] & ~answers.targeted))
+        team = learn(votes, progress=progress)
+        scores = team.rates.evidence(votes, progress)
+        scores += team.log_prior[:, None]
+        return cls(votes, fair, scores, np.exp(team.log_prior), team.rates.confusion())
+
+    def record(self, annotator: int) -> Record:
+        """Fit their confusion by EM, with everyone else's opinion of each image held fixed."""
+        classes, rows = self.votes.classes, self.fair.rows_by_annotator[annotator]
+        rows = rows[:: 1 + len(rows) * classes // MOST_CELLS]
+        items, given = self.fair.item[rows], self.fair.label[rows]
+        if not len(rows):
+            return Record(items, given, np.zeros((classes, classes)), np.zeros(classes))
+        named, column = np.unique(given, return_inverse=True)
+        own = self.matrices[annotator][:, named]
+        others = clamped(softmax(self.scores[:, items] - np.log(own)[:, column]), self.votes.gold[items])
+
+        cells, rates = (np.arange(classes)[:, None] * len(named) + column).ravel(), own
+        for _ in range(_STEPS):
+            belief = others * rates[:, column]
+            belief /= belief.sum(0)
+            found = np.bincount(cells, belief.ravel(), own.size).reshape(own.shape)
+            rates = (found + own) / (found.sum(1, keepdims=True) + 1)
+        counts = np.zeros((classes, classes))
+        counts[:, named] = found
+        # How much the others tell about a class: the share of its variance that their opinions explain.
+        rest = 1 - self.prior
+        told = ((others**2).sum(1) / (others.sum(1) + 1e-9) - self.prior) / rest
+        return Record(items, given, counts, found.sum(1) * np.clip(told, 0.01, 1))

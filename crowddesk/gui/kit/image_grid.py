@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from PySide6.QtCore import (
     QEvent,
+    QItemSelection,
     QModelIndex,
     QPersistentModelIndex,
     QRect,
@@ -16,7 +17,16 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QColor, QHelpEvent, QKeyEvent, QPainter, QPen, QResizeEvent, QStandardItemModel
+from PySide6.QtGui import (
+    QColor,
+    QHelpEvent,
+    QKeyEvent,
+    QPainter,
+    QPen,
+    QRegion,
+    QResizeEvent,
+    QStandardItemModel,
+)
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QToolTip
 
 from crowddesk.gui.kit.pictures import Pictures, Wanted
@@ -112,6 +122,10 @@ class ImageGrid(QListView):
                 for row in range(ranges.at(i).top(), ranges.at(i).bottom() + 1)
             }
         )
+
+    def visualRegionForSelection(self, selection: QItemSelection) -> QRegion:
+        """Qt would visit every selected image to find out what to repaint."""
+        return QRegion(self.viewport().rect())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         room = self.viewport().width() - 4

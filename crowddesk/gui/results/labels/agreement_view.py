@@ -9,9 +9,9 @@ from crowddesk.gui.desk import Desk
 from crowddesk.gui.kit.widgets import column, label, plain_tip, row
 from crowddesk.gui.results.labels.evidence import Evidence, disagreements, show_evidence
 from crowddesk.gui.results.labels.fit import Fit, LabelView
-from crowddesk.gui.results.labels.parts import on_open, paragraph
+from crowddesk.gui.results.labels.parts import NamesTable, paragraph
 from crowddesk.gui.results.labels.wording import between, class_name, person
-from crowddesk.gui.results.table import Column, IntervalColumn, Table
+from crowddesk.gui.results.table import Column, IntervalColumn
 from crowddesk.methods.labels.agreement import Agreement, ConfusedPair, PairKappa, agreement, confused_pairs
 from crowddesk.methods.labels.intervals import Interval
 from crowddesk.progress import Progress
@@ -59,16 +59,15 @@ class AgreementView(LabelView[Team]):
         )
         self._fleiss = _Figure("Each image counts alike, however many people answered it.")
         self._about, self._pairs_title, self._advice = paragraph(), label(role="strong"), paragraph()
-        self.pairs, self.confused = Table("Pairs of annotators"), Table("Classes that are mixed up")
-        on_open(self.pairs, self._open_pair)
-        on_open(self.confused, self._open_confused)
+        self.pairs = NamesTable("Pairs of annotators", self._open_pair)
+        self.confused = NamesTable("Classes that are mixed up", self._open_confused)
         left = column(self._pairs_title, (self.pairs, 1))
         right = column(label("Classes that everyone mixes up", "strong"), (self.confused, 1), self._advice)
         self.content.setLayout(
             column(
                 row((self._alpha, 1), (self._fleiss, 1), spacing=12),
                 row((self._about, 1), self.export_button("agreement"), spacing=24),
-                (row((left, 1), (right, 1), spacing=12), 1),
+                (row((left, 4), (right, 3), spacing=12), 1),
                 spacing=12,
             )
         )

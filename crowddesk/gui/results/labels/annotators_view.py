@@ -1,15 +1,16 @@
 """The Annotators tab: everyone's figures, what stands out, and one person in detail."""
 
+from dataclasses import dataclass
 from functools import partial
 
 from crowddesk.gui.desk import Desk
 from crowddesk.gui.kit.widgets import clear, column, frame, label, row, scrolling
 from crowddesk.gui.results.labels.evidence import answered, show_evidence
 from crowddesk.gui.results.labels.fit import Fit, LabelView
-from crowddesk.gui.results.labels.parts import link, paragraph
+from crowddesk.gui.results.labels.parts import NamesTable, link, paragraph
 from crowddesk.gui.results.labels.person import Judged, PersonPanel, counting
 from crowddesk.gui.results.labels.wording import person
-from crowddesk.gui.results.table import Column, IntervalColumn, Table
+from crowddesk.gui.results.table import Column, IntervalColumn
 from crowddesk.methods.labels.annotators import judge
 from crowddesk.methods.labels.findings import Finding, describe
 from crowddesk.progress import Progress
@@ -21,20 +22,30 @@ _RELIABILITY = (
 )
 
 
+@dataclass(frozen=True, kw_only=True)
+class _ShareColumn(Column):
+    """A share means little without the number that it is of."""
+
+    counts: list[int]
+
+    def text(self, row: int) -> str:
+        return f"{self.values[row]:.0%} of {self.counts[row]:,}" if self.is_known(row) else self.unknown
+
+
 class AnnotatorsView(LabelView[Judged]):
     needs_answers = "This will show each person’s pace and reliability, and what they confuse."
 
     def __init__(self, desk: Desk, job_id: int) -> None:
         super().__init__(desk, job_id)
         self._judged: Judged
-        self.table, self.panel = Table("Annotators"), PersonPanel(self)
+        self.table, self.panel = NamesTable("Annotators"), PersonPanel(self)
         self.table.picked.connect(self._show_chosen)
         self._whole_team = link("Show the whole team", self._unpick)
         self._findings_title, self._findings = label(role="strong"), column(spacing=4)
         top = row(label("Annotators", "heading"), self._whole_team, None, self.export_button("annotators"))
         self._findings_area = scrolling(column(self._findings, None))
         left = column(top, (self.table, 5), 2, self._findings_title, (self._findings_area, 4), spacing=6)
-        self.content.setLayout(row((frame(left), 1), (self.panel, 1), spacing=20))
+        self.content.setLayout(row((frame(left), 6), (self.panel, 5), spacing=20))
 
     def study(self, fit: Fit, progress: Progress) -> Judged:
         seconds = fit.snapshot.seconds
@@ -56,7 +67,12 @@ class AnnotatorsView(LabelView[Judged]):
                 Column(
                     "Pace", [score.seconds for score in scores], "{:.1f} s", tip="The median time per answer"
                 ),
-                Column("Gold", [score.gold.value for score in scores], "{:.0%}", tip="Accuracy on gold"),
+                _ShareColumn(
+                    "Gold",
+                    [score.gold.value for score in scores],
+                    tip="Accuracy on gold",
+                    counts=[score.gold.count for score in scores],
+                ),
                 IntervalColumn(
                     "Reliability",
                     [score.reliability.value for score in scores],

@@ -17,7 +17,7 @@ from crowddesk.progress import Progress
 from crowddesk.wording import counted
 
 _GROUP_STYLE = """
-QTreeWidget { border: 1px solid transparent; background: transparent; outline: none; }
+QTreeWidget { border: 1px solid transparent; background: palette(window); outline: none; }
 QTreeWidget:focus { border-color: palette(highlight); }
 QTreeWidget::item { padding: 4px 2px; }
 """
@@ -89,7 +89,6 @@ class LabelsView(LabelView[list[Group]]):
         self.groups.setRootIsDecorated(False)
         self.groups.setUniformRowHeights(True)
         self.groups.setIconSize(SWATCH)
-        self.groups.setFixedWidth(190)
         self.groups.setStyleSheet(_GROUP_STYLE)
         self.groups.header().setStretchLastSection(False)
         self.groups.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
@@ -139,6 +138,8 @@ class LabelsView(LabelView[list[Group]]):
         self.groups.blockSignals(True)
         if looks != [(g.id, g.title, g.look) for g in groups]:
             self.groups.clear()
+            longest = self.fontMetrics().horizontalAdvance(max((group.title for group in groups), key=len))
+            self.groups.setFixedWidth(min(max(longest + 110, 190), 280))
             icons = {look: swatch(*look) for look in {group.look for group in groups}}
             for group in groups:
                 line = QTreeWidgetItem(self.groups, [group.title])

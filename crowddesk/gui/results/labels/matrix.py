@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QHeaderView, QStackedWidget, QTableView, QWidget
 from crowddesk.gui.kit.image_grid import Index
 from crowddesk.gui.kit.theme import colours, ink_on
 from crowddesk.gui.kit.widgets import OneLine, column, plain_tip, row
-from crowddesk.gui.results.labels.parts import link, on_open
-from crowddesk.gui.results.table import Column, Table
+from crowddesk.gui.results.labels.parts import NamesTable, link
+from crowddesk.gui.results.table import Column
 from crowddesk.methods.problem import Floats, Ints
 from crowddesk.project.classes import LabelClass
 
@@ -53,9 +53,8 @@ class CountMatrix(QWidget):
         self._counts: Counts | None = None
         self._axes = ("", "")
         self._as_list: bool | None = None
-        self.table, self.list = _Table(name), Table(name)
+        self.table, self.list = _Table(name), NamesTable(name, self._open_listed)
         self.table.cell_opened.connect(self.opened)
-        on_open(self.list, self._open_listed)
         self._pages, self._about, self._switch = QStackedWidget(), OneLine(role="muted"), link("", self._flip)
         self._pages.addWidget(self.table)
         self._pages.addWidget(self.list)
@@ -144,7 +143,7 @@ class _Table(QTableView):
         longest = (
             min(max(metrics.horizontalAdvance(counts.names[k]) for k in counts.shown), _NAME_PIXELS) + 12
         )
-        narrowest = metrics.horizontalAdvance(f"{counts.cells.max():,}") + 14
+        narrowest = metrics.horizontalAdvance(f"{counts.cells.max():,}") + 10
         width = min(max((self.width() - longest - 12) // size, narrowest, 30), _NAME_PIXELS + 12)
         self.verticalHeader().setFixedWidth(longest + 4)
         self._header.upright = longest - 6 <= width

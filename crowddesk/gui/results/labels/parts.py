@@ -1,16 +1,16 @@
 """Small controls that several views of a label job use."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
-from PySide6.QtWidgets import QButtonGroup, QLabel, QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import QButtonGroup, QHeaderView, QLabel, QPushButton, QSizePolicy, QWidget
 
 from crowddesk.gui.kit.theme import ink_on, scaled_font
 from crowddesk.gui.kit.widgets import OneLine, button, clear, column, label, plain_tip, row, scrolling
 from crowddesk.gui.results.labels import wording
 from crowddesk.gui.results.labels.fit import Fit
-from crowddesk.gui.results.table import Table
+from crowddesk.gui.results.table import Column, Table
 
 SWATCH = QSize(18, 18)
 _CHIP_STYLE = """
@@ -83,7 +83,12 @@ class AnswersPanel(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.verdict, self._path, self._remarks = OneLine(role="heading"), OneLine(role="muted"), paragraph()
+        self.verdict, self._path, self._remarks = (
+            label(role="heading", wrap=True),
+            OneLine(role="muted"),
+            paragraph(),
+        )
+        self.verdict.setMinimumWidth(40)
         self._groups = column(spacing=2)
         answers = scrolling(column(self._remarks, self._groups, None))
         answers.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -94,7 +99,6 @@ class AnswersPanel(QWidget):
         for line, words in ((self.verdict, title), (self._path, path), (self._remarks, text)):
             line.setText(words)
             line.setVisible(bool(words))
-        self.verdict.setToolTip(plain_tip(title))
         self._path.setToolTip(plain_tip(path))
 
     def show_item(self, fit: Fit, item: int, decision: str = "") -> None:
@@ -113,8 +117,20 @@ class AnswersPanel(QWidget):
             self._groups.addWidget(who)
 
 
-def on_open(table: Table, act: Callable[[int], object]) -> None:
-    """For a table whose rows lead to images: one click opens a row, as Enter does."""
-    table.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
-    table.opened.connect(act)
-    table.clicked.connect(lambda: (place := table.current_row()) is not None and act(place))
+class NamesTable(Table):
+    """Its columns of names give way, so that the figures stay in sight. With `opens`, one click opens a row."""
+
+    def __init__(self, name: str, opens: Callable[[int], object] | None = None) -> None:
+        super().__init__(name)
+        self.horizontalHeader().setStretchLastSection(False)
+        self.horizontalHeader().setMinimumSectionSize(56)
+        if opens:
+            self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
+            self.opened.connect(opens)
+            self.clicked.connect(lambda: self.opened.emit(self.current_row()))
+
+    def show_columns(self, columns: Sequence[Column], keys: Sequence[Hashable] | None = None) -> None:
+        super().show_columns(columns, keys)
+        for place, each in enumerate(columns):
+            if not place or (len(each.values) and isinstance(each.values[0], str)):
+                self.horizontalHeader().setSectionResizeMode(place, QHeaderView.ResizeMode.Stretch)

@@ -10,9 +10,9 @@ from crowddesk.gui.kit.widgets import OneLine, button, column, row
 from crowddesk.gui.results.labels.evidence import Evidence, answered, disagreements, relabelled, show_evidence
 from crowddesk.gui.results.labels.fit import Fit, LabelView
 from crowddesk.gui.results.labels.matrix import CountMatrix, Counts
-from crowddesk.gui.results.labels.parts import Chips, on_open, paragraph
+from crowddesk.gui.results.labels.parts import Chips, NamesTable, paragraph
 from crowddesk.gui.results.labels.wording import between, class_name, person
-from crowddesk.gui.results.table import Column, IntervalColumn, Table
+from crowddesk.gui.results.table import Column, IntervalColumn
 from crowddesk.methods.labels.annotators import Judgement, Score, answer_table, items_in_cell
 from crowddesk.methods.labels.estimate import estimate
 from crowddesk.methods.labels.review import changed
@@ -77,10 +77,9 @@ class PersonPanel(QWidget):
         )
         self.chips.chosen.connect(self._pages.setCurrentIndex)
         self.matrix = CountMatrix("Confusion matrix")
-        self.recall, self.colleagues = Table("Recall per class"), Table("Agreement with each colleague")
         self.matrix.opened.connect(self._open_cell)
-        on_open(self.recall, self._open_class)
-        on_open(self.colleagues, self._open_colleague)
+        self.recall = NamesTable("Recall per class", self._open_class)
+        self.colleagues = NamesTable("Agreement with each colleague", self._open_colleague)
         for page in (self.matrix, self.recall, self.colleagues):
             self._pages.addWidget(page)
         self.setLayout(

@@ -13,7 +13,7 @@ from crowddesk.wording import counted, listed
 
 MODELS = {"auto": "Automatic", "vote": "Vote", "dawid-skene": "Dawid-Skene", "glad": "GLAD"}
 _ABSTENTIONS = {CANT_TELL: "Can’t tell", UNUSABLE: "Unusable image"}
-_MOST_GROUPS, _MOST_NAMES, _MOST_NOTES = 12, 12, 5
+_MOST_GROUPS, _MOST_NAMES, _MOST_NOTES = 12, 8, 5
 
 
 @dataclass(frozen=True)

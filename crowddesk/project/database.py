@@ -160,6 +160,8 @@ class Database:
         """Name the environment's faults, and let our own bugs through as they are."""
         try:
             yield
+        except UnicodeDecodeError as error:  # SQLite's own message quotes the damage
+            raise self.failure(DAMAGED) from error
         except sqlite3.Error as error:
             code = getattr(error, "sqlite_errorcode", 0)
             cause = _CAUSES.get(code) or _CAUSES.get(code & 0xFF)

@@ -69,7 +69,7 @@ class HandOutDialog(Dialog):
         self._save.setEnabled(False)
         choices = scrolling(column(form, None))
         choices.setMinimumHeight(310)
-        text = "Teammates open the file in CrowdDesk and answer. It holds no gold labels, nobody else's labels and no file names."
+        text = "Teammates open the file and answer. It holds no gold, nobody else's labels and no file names."
         self.lay_out(
             label(text, "muted", wrap=True),
             (row((choices, 1), column(14, self._sample, self._caption, None), spacing=20), 1),
@@ -154,7 +154,7 @@ class HandOutDialog(Dialog):
             desk.announce()
             self.accept()
             names = listed([f"“{each.name}”" for each in written.paths], 4)
-            text = f"Send {names} to {listed(order.names)}. When their answers come back, drop the files on this window."
+            text = f"Send {names} to {listed(order.names)}. Drop what they send back on this window."
             if written.left_out:
                 text += (
                     f"\n\n{counted(len(written.left_out), 'image')} could not be read and had to be left out."

@@ -40,7 +40,9 @@ class PeoplePage(QWidget):
         self._pages.addWidget(
             Message("Nobody yet", "People appear here once they have answered or been sent work.")
         )
-        text = "Names that differ only in capitals or spacing are one person. A sitting is one stretch of someone's work."
+        text = (
+            "Names that differ only in capitals or spacing are one person. A sitting is one stretch of work."
+        )
         self.setLayout(
             column(label("People", "title"), label(text, "muted", wrap=True), 6, (self._pages, 1), margin=20)
         )

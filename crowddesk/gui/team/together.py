@@ -41,7 +41,7 @@ class Together(QObject):
         self._timer.timeout.connect(self.exchange)
         self._keeping.timeout.connect(self._keep_answers)
         if desk.overview.is_hand_out:
-            desk.ask(self, _take_in_kept_answers, lambda new: new and desk.announce(), _ignore)
+            desk.ask(self, _take_in_kept_answers, lambda new: desk.announce() if new else None, _ignore)
             self._keeping.start()
         desk.ask(self, _resume, self._start)
 

@@ -89,7 +89,7 @@ def carried_answers(material: Material, work: Work) -> AnswerRecords:
     if work.is_whole:
         return records
     shown = work.snapshot.index.current(records.shown())
-    return records.where(np.isin(shown, [0, *work.images]).all(axis=1))
+    return records.where(np.asarray(np.isin(shown, [0, *work.images]).all(axis=1)))
 
 
 def project_into(

@@ -129,14 +129,7 @@ class HandOutDialog(Dialog):
         if forecast.largest_bytes > MAIL_MEGABYTES * 1e6:
             text += f" To send it by mail, set the largest file to {MAIL_MEGABYTES} MB."
         self._size.setText(text)
-        shares = [
-            f"{_short(name)}: {counted(count, 'question')}, {duration(forecast.seconds[name])}"
-            for name, count in forecast.questions.items()
-        ]
-        more = [f"and {len(shares) - 4} more"] * (len(shares) > 4)
-        self._work.setText(
-            "   ·   ".join(shares[:4] + more) if has_names else "Type the names to divide the work."
-        )
+        self._work.setText(_workload(forecast) if has_names else "Type the names to divide the work.")
 
     def _choose_place(self) -> None:
         own = self._desk.overview.path
@@ -199,6 +192,14 @@ def _tell_where(owner: QObject, title: str, text: str, folder: Path) -> None:
         buttons=[show, None, button("Done", dialog.accept, "primary")],
     )
     dialog.open()
+
+
+def _workload(forecast: Forecast) -> str:
+    fewest, most = min(forecast.questions.values()), max(forecast.questions.values())
+    who = listed([_short(name) for name in forecast.questions])
+    gets = "gets" if len(forecast.questions) == 1 else "each get"
+    between = f"{fewest:,} to " if fewest < most else ""
+    return f"{who} {gets} {between}{counted(most, 'question')}, {duration(max(forecast.seconds.values()))}."
 
 
 def _short(name: str) -> str:

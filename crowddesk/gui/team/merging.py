@@ -12,7 +12,18 @@ from crowddesk.gui.desk import Desk
 from crowddesk.gui.kit.dialogs import Dialog, choose_files, confirm, tell
 from crowddesk.gui.kit.picture_view import PictureView
 from crowddesk.gui.kit.waiting import wait_for
-from crowddesk.gui.kit.widgets import Item, Message, button, clear, column, frame, label, row, scrolling
+from crowddesk.gui.kit.widgets import (
+    Item,
+    Message,
+    OneLine,
+    button,
+    clear,
+    column,
+    frame,
+    label,
+    row,
+    scrolling,
+)
 from crowddesk.gui.results.table import Column, Table
 from crowddesk.gui.team.lists import Times, show_rows
 from crowddesk.progress import Progress
@@ -23,7 +34,7 @@ from crowddesk.project.team.history import PastMerge, past_merges, revert
 from crowddesk.project.team.merge import CONFLICT_RULE, Incoming, MergeSummary
 from crowddesk.wording import counted, listed
 
-_CONFLICTS_SHOWN = 20
+_CONFLICTS_SHOWN, _PEOPLE_SHOWN = 20, 30
 
 
 def merge_files(desk: Desk, owner: QObject, paths: list[Path] | None = None) -> None:
@@ -54,29 +65,21 @@ class MergeDialog(Dialog):
         body: list[Item] = [
             label(f"In {listed([f'“{name}”' for name in summary.files], 4)}", "muted", wrap=True)
         ]
-        if summary.answers:
-            table = Table("New answers by person")
-            table.show_columns(
-                [Column("From", list(summary.answers)), Column("New answers", list(summary.answers.values()))]
-            )
-            table.setFixedHeight(
-                (min(len(summary.answers), 5) + 1) * table.verticalHeader().defaultSectionSize() + 4
-            )
-            body.append(table)
-        notes = [label(line, wrap=True) for line in summary.changes]
+        notes: list[Item] = [frame(_tally(summary.answers), "card")] if summary.answers else []
+        notes += [label(line, wrap=True) for line in summary.changes]
         if count := summary.disputes.count:
             notes += [label(counted(count, "conflict"), "strong"), label(CONFLICT_RULE, "muted", wrap=True)]
             notes += [
                 label(each.sentence(), wrap=True) for each in summary.disputes.listed[:_CONFLICTS_SHOWN]
             ]
-        if len(notes) > 5:
-            area = scrolling(column(*notes, None))
-            area.setMinimumHeight(190)
+        if len(notes) + len(summary.answers) // 2 > 6:
+            area = scrolling(column(*notes, None, spacing=10))
+            area.setMinimumHeight(330)
             body.append((area, 1))
         else:
             body += notes
         if summary.records:
-            text = "The files stay as they are, and you can revert this under Team > Merges and conflicts."
+            text = "You can revert this under Team > Merges and conflicts."
             buttons = [self.cancel_button(), button("Merge", self._merge, "primary")]
         else:
             text = "The project already holds everything in there, so those answers are in the results."
@@ -96,6 +99,17 @@ class MergeDialog(Dialog):
             return desk.wait(lambda project: merge.apply(project, incoming))
 
         wait_for(self, "Merging", work, done, self.complain)
+
+
+def _tally(answers: dict[str, int]) -> QLayout:
+    """Those who gave most come first."""
+    ranked = sorted(answers.items(), key=lambda pair: -pair[1])
+    rows = [
+        row((OneLine(name, "strong"), 1), label(counted(n, "new answer")))
+        for name, n in ranked[:_PEOPLE_SHOWN]
+    ]
+    more = [label(f"and {len(ranked) - len(rows):,} more", "muted")] if len(ranked) > len(rows) else []
+    return column(*rows, *more, margin=12)
 
 
 def show_merges(desk: Desk, owner: QObject) -> None:

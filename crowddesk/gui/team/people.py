@@ -69,7 +69,9 @@ class PeoplePage(QWidget):
                 [each.answers for each in people],
                 tip="All that they gave, also those changed later.",
             ),
-            Column("Also known as", [listed(list(each.spellings.values())) for each in people]),
+            Column(
+                "Also known as", [listed(sorted({*each.spellings.values()} - {each.name})) for each in people]
+            ),
         ]
         show_rows(self.people, columns, [each.id for each in people])
         if people:

@@ -20,15 +20,17 @@ from crowddesk.project.team.parcel import Parcel, all_ids, read_parcel
 from crowddesk.project.team.ranges import IdRanges
 from crowddesk.wording import counted, listed
 
-CONFLICT_RULE = "The change with the longer history is kept, the same on every copy, until you choose."
+CONFLICT_RULE = (
+    "Until you choose, every copy keeps the same side: the one revised more often, or else by lot."
+)
 
 _CHANGES = {
     Topic.GOLD: "gold label",
     Topic.CLASS: "class name",
-    Topic.SAME_CLASS: "merged class",
+    Topic.SAME_CLASS: "class merger",
     Topic.JOB: "job setting",
-    Topic.USABLE: "ruling on an image",
-    Topic.LEFT_OUT: "ruling on a person",
+    Topic.USABLE: "image ruling",
+    Topic.LEFT_OUT: "annotator ruling",
     Topic.SAME_ANNOTATOR: "joined name",
     Topic.PIN: "cluster edit",
     Topic.NOTE: "note",
@@ -129,8 +131,8 @@ def _take(project: Project, incoming: Incoming) -> MergeSummary:
     changes += [f"A new job, “{job.name}”." for job in project.jobs.all() if job.id not in jobs]
     changes += _removed_jobs(project, jobs, set(np.unique(new.answers.job).tolist()))
     topics = Counter(fact.topic for fact in new.facts if fact.scope in jobs or not fact.scope)
-    if others := [f"{what} ({topics[topic]:,})" for topic, what in _CHANGES.items() if topics[topic]]:
-        changes.append(f"Other changes: {', '.join(others)}.")
+    if others := [counted(topics[topic], what) for topic, what in _CHANGES.items() if topics[topic]]:
+        changes.append(f"Also new: {listed(others, len(others))}.")
 
     summary = MergeSummary(incoming.files, len(new), answers, changes, review.disputes(ids))
     note_merge(project.store, incoming.files, summary.headline(), incoming.held, ids)

@@ -1,6 +1,5 @@
 """Copies of the images in a folder for each class or cluster, as a Hugging Face image folder."""
 
-import re
 import secrets
 import shutil
 from pathlib import Path
@@ -8,25 +7,11 @@ from pathlib import Path
 import numpy as np
 
 from crowddesk.errors import InputError, StorageError
+from crowddesk.exchange.names import free_name, safe_name
 from crowddesk.exchange.words import Words
 from crowddesk.exchange.writing import Sheet, rows_of, write_table
 from crowddesk.images.scan import locate
 from crowddesk.progress import Progress
-
-_UNSAFE = re.compile(r'[\x00-\x1f<>:"/\\|?*\[\]]')
-_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\.|\Z)|metadata\.(csv|jsonl|parquet)\Z", re.I)
-# The `datasets` loader sorts files into splits by these words, wherever they stand between such characters.
-_SPLIT_WORD = re.compile(
-    r"(?<![^-._ 0-9])(train|training|validation|valid|dev|val|test|testing|eval|evaluation)(?![^-._ 0-9])"
-)
-_LONGEST_BYTES = 150
-
-
-def safe_name(text: str) -> str:
-    """One visible part of a path on every system, that no spreadsheet runs and no loader takes for a split."""
-    name = _UNSAFE.sub("_", text).encode()[:_LONGEST_BYTES].decode(errors="ignore").rstrip(". ")
-    name = re.sub(r"\A[._ ]+", "_", _SPLIT_WORD.sub(r"(\1)", name)) or "_"
-    return f"_{name}" if _DEVICE.match(name) or name[0] in "=+-@'" else name
 
 
 def write_folders(sheet: Sheet, images: Path | None, target: Path, progress: Progress) -> tuple[int, int]:
@@ -46,7 +31,7 @@ def write_folders(sheet: Sheet, images: Path | None, target: Path, progress: Pro
         )
 
     taken: dict[str, int] = {}
-    folders = {name: _free(safe_name(name), "", taken) for name in dict.fromkeys(groups.texts())}
+    folders = {name: free_name(safe_name(name), "", taken) for name in dict.fromkeys(groups.texts())}
     copies = []
     draft = target.with_name(f".{secrets.token_hex(6)}.part")
     try:
@@ -60,8 +45,7 @@ def write_folders(sheet: Sheet, images: Path | None, target: Path, progress: Pro
                 raise InputError(
                     f"The image “{path}” is no longer there; rescan the folder and export again."
                 )
-            suffix = _UNSAFE.sub("_", source.suffix)
-            copies.append(_free(f"{folders[group]}/{safe_name(Path(path).stem)}", suffix, taken))
+            copies.append(free_name(f"{folders[group]}/{safe_name(Path(path).stem)}", source.suffix, taken))
             shutil.copyfile(source, draft / copies[-1])
         # The loader puts the picture itself in a column called "image".
         rest = {"original" if heading == "image" else heading: column for heading, column in sheet.items()}
@@ -82,13 +66,3 @@ def _paths_and_groups(sheet: Sheet) -> tuple[Words, Words]:
     paths, groups, *_ = sheet.values()
     assert isinstance(paths, Words) and isinstance(groups, Words)
     return paths, groups
-
-
-def _free(stem: str, suffix: str, taken: dict[str, int]) -> str:
-    """A name that is not taken, even where letter case makes no difference. `taken` counts each name's uses."""
-    wanted = name = f"{stem}{suffix}"
-    while name.casefold() in taken:
-        taken[wanted.casefold()] += 1
-        name = f"{stem} ({taken[wanted.casefold()]}){suffix}"
-    taken[name.casefold()] = 1
-    return name

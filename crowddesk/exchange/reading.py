@@ -16,6 +16,7 @@ from crowddesk.exchange.words import unguarded
 from crowddesk.limits import MAX_ANSWERS
 from crowddesk.methods.problem import Ints
 from crowddesk.progress import Progress, quiet
+from crowddesk.wording import listed
 
 MAX_FILE_BYTES = 1_000_000_000
 MAX_CELLS = 250_000_000
@@ -51,6 +52,15 @@ class Grid:
 
     def row(self, row: int) -> list[str]:
         return [self.words[code] for code in self.cells[row].tolist()]
+
+
+class WhichSheet(InputError):
+    """Several sheets could be the one that is meant."""
+
+    def __init__(self, name: str, sheets: list[str]) -> None:
+        titles = listed([f"“{title}”" for title in sheets])
+        super().__init__(f"“{name}” has the sheets {titles}; pick one with --sheet.")
+        self.sheets = sheets
 
 
 def read_grid(path: Path, sheet: str = "", encoding: str = "", progress: Progress = quiet) -> Grid:

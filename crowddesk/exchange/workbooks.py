@@ -15,20 +15,11 @@ from openpyxl import load_workbook
 
 from crowddesk.errors import CrowdDeskError, InputError
 from crowddesk.exchange.headings import looks_like_image, role_of
-from crowddesk.exchange.reading import TOP_ROWS, Grid, check_size, grid_of
+from crowddesk.exchange.reading import TOP_ROWS, Grid, WhichSheet, check_size, grid_of
 from crowddesk.progress import Progress
 from crowddesk.wording import listed
 
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, OSError, SyntaxError, TypeError, ValueError)
-
-
-class WhichSheet(InputError):
-    """Several sheets could be the one that is meant."""
-
-    def __init__(self, name: str, sheets: list[str]) -> None:
-        titles = listed([f"“{title}”" for title in sheets])
-        super().__init__(f"“{name}” has the sheets {titles}; pick one with --sheet.")
-        self.sheets = sheets
 
 
 def read_workbook(name: str, data: bytes, title: str, progress: Progress) -> Grid:

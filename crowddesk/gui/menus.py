@@ -63,6 +63,9 @@ class Menus(QObject):
         self._add(menu, "&Close project", window.show_welcome, "project", Key.Close)
         menu.addSeparator()
         self._on_desk(menu, "&Import…", "exchange.importing", "import_file", "whole project")
+        self._on_desk(
+            menu, "Labels from sub&folders…", "exchange.importing", "gold_from_folders", "whole project"
+        )
         self._on_desk(menu, "Earlier i&mports…", "exchange.batches", "show_imports", "whole project")
         self._on_space(menu, "&Export…", self._export, "whole job", "Ctrl+E")
         menu.addSeparator()

@@ -102,7 +102,7 @@ def _design(outcome: Outcome) -> str:
         case "label", "fixed":
             return f"Each image was put to {each}."
         case "label", _:
-            return f"An image was put to more annotators, up to {settings.most}, only while its label was in doubt ({effort})."
+            return f"An image was put to up to {settings.most} annotators while it was in doubt ({effort})."
         case "centroid", "exact":
             return f"Every possible triplet was put to {each}."
         case "centroid", "paper":

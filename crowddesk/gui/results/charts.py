@@ -131,7 +131,8 @@ class LinePlot(QWidget):
             metrics.horizontalAdvance(self._axes[1].form.format(v)) for v in ticks(*self._scales[1], 9)
         )
         top = line * (1.6 if any(name for name, _ in self._lines) else 0.6)
-        return QRectF(self.rect()).adjusted(line + numbers + 14, top, -1.5 * line, -2 * line - 10)
+        last = metrics.horizontalAdvance(self._axes[0].form.format(ticks(*self._scales[0], 9)[-1]))
+        return QRectF(self.rect()).adjusted(line + numbers + 14, top, -last / 2 - 8, -2 * line - 10)
 
     def _at(self, place: QRectF, x: float, y: float) -> QPointF:
         (left, right), (bottom, top) = self._scales

@@ -108,7 +108,10 @@ class Table(QTableView):
         key = None if row is None else self._keys[row]
         self._keys = range(len(columns[0].values)) if keys is None else keys
         self._arrange(columns, self._keys.index(key) if key in self._keys else None)
+        # While it stretches, the last column would keep its old width as a minimum.
+        self.horizontalHeader().setStretchLastSection(False)
         self.resizeColumnsToContents()
+        self.horizontalHeader().setStretchLastSection(True)
 
     def current_row(self) -> int | None:
         index = self.currentIndex()

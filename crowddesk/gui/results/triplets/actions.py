@@ -54,7 +54,9 @@ def _ask(
 ) -> None:
     dialog, field = Dialog(owner, title), named(QLineEdit(name), "Name of the new job")
     time = duration(answers * KINDS[draft.job.kind].seconds)
-    text = f"It is about {counted(images, 'image')}, and takes about {counted(answers, 'answer')}: {time} in all."
+    text = (
+        f"It covers {counted(images, 'image')} and needs some {counted(answers, 'answer')}, {time} of work."
+    )
     if draft.classes:
         classes = listed(list(draft.classes), 12)
         text += f"\n\nThe classes are {classes}, each with its most typical image as the example."

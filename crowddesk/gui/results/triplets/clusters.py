@@ -59,7 +59,7 @@ class ClustersView(ResultView[Clustering]):
         self._split_action = self._action("Split in two", "Ctrl+T", self._split)
         self._rename_button = button("Name…", self._rename, tip="Name this cluster (F2)")
         self._edit_button = self._menu_button("Edit cluster", self._fill_cluster_menu)
-        self._move_button = self._menu_button("Move to", self._fill_move_menu)
+        self._move_button = self._menu_button("Move", self._fill_move_menu)
         self.subsets, self.grid = Subsets(), ImageGrid(desk.thumbnails, "Members from typical to odd", 124)
         self.subsets.activated.connect(lambda: self._fill_grid(keep_place=False))
         self.grid.opened.connect(self._open)
@@ -190,11 +190,11 @@ class ClustersView(ResultView[Clustering]):
     def _fill_move_menu(self, menu: QMenu) -> None:
         result, items = self._result, self._selected()
         for place, other in enumerate(result.order):
-            text = f"{_entry(menu, result.names[other])}\t{letter(place)}"
+            text = f"Move to {_entry(menu, result.names[other])}\t{letter(place)}"
             menu.addAction(text, partial(self._move_items, result, items, other)).setEnabled(
                 other != self._cluster
             )
-        menu.addAction("A new cluster", partial(self._move_items, result, items, None))
+        menu.addAction("Move to a new cluster", partial(self._move_items, result, items, None))
         menu.addSeparator()
         menu.addAction(
             "Mark unusable", partial(rule_usable, self.desk, self, result.snapshot, items.tolist(), False)

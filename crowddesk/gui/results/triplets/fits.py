@@ -59,7 +59,8 @@ class Clustering:
         estimate = self.estimate
         if estimate.assignments[item] == NONE:
             return "No answer says anything about it yet."
-        odd = f"Odd one out in its cluster {estimate.scores[item]:.0%} of the time."
+        score = estimate.scores[item]
+        odd = "" if np.isnan(score) else f"Odd one out in its cluster {score:.0%} of the time."
         if self.snapshot.problem.fixed[item] != NONE:
             return f"Kept in this cluster by your edits. {odd}"
         why = {

@@ -50,7 +50,7 @@ class Team:
         given = f"{counted(len(self.snapshot.answers), 'answer')} from "
         given += f"{counted(len(self.snapshot.annotators), 'person', 'people')}."
         if np.isnan(self.reliability.score).all():
-            return f"{given} Reliability cannot be known yet: it takes several people's answers to compare."
+            return f"{given} Reliability cannot be known yet: it takes more answers, from two or more people."
         return (
             f"{given} Honest people often differ here, so each is judged against the team and against chance."
         )

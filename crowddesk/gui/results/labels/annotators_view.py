@@ -70,7 +70,7 @@ class AnnotatorsView(LabelView[Judged]):
                 _ShareColumn(
                     "Gold",
                     [score.gold.value for score in scores],
-                    tip="Accuracy on gold",
+                    tip="Accuracy on gold. Reviewed images are the hard ones, so a review lowers it for everyone.",
                     counts=[score.gold.count for score in scores],
                 ),
                 IntervalColumn(

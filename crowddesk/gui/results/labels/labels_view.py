@@ -12,6 +12,7 @@ from crowddesk.gui.kit.widgets import Notice, OneLine, button, column, named, pl
 from crowddesk.gui.results.labels.browser import ImageBrowser
 from crowddesk.gui.results.labels.fit import Fit, LabelView
 from crowddesk.gui.results.labels.parts import SWATCH, link, swatch
+from crowddesk.methods.labels.review import disputed_gold
 from crowddesk.methods.problem import CANT_TELL, NONE, Bools, Ints
 from crowddesk.progress import Progress
 from crowddesk.wording import counted
@@ -50,6 +51,7 @@ def groups_of(fit: Fit) -> list[Group]:
     special = [
         ("Ties", estimate.tied & ~unlabelled, "on which two classes are equally likely"),
         ("Gold", gold, "whose class you have fixed as true"),
+        ("Disputed gold", among(disputed_gold(problem)), "whose gold the whole team disagrees with"),
         ("Predicted", estimate.predicted, "that nobody has answered, labelled from the picture alone"),
         ("Can’t tell", unsure & problem.usable, "on which someone could not tell, which is no vote"),
         ("Reported", reported & problem.usable, "that someone called unusable, still in the job"),
@@ -139,7 +141,7 @@ class LabelsView(LabelView[list[Group]]):
         if looks != [(g.id, g.title, g.look) for g in groups]:
             self.groups.clear()
             longest = self.fontMetrics().horizontalAdvance(max((group.title for group in groups), key=len))
-            self.groups.setFixedWidth(min(max(longest + 110, 190), 280))
+            self.groups.setFixedWidth(min(max(longest + 100, 190), 280))
             icons = {look: swatch(*look) for look in {group.look for group in groups}}
             for group in groups:
                 line = QTreeWidgetItem(self.groups, [group.title])

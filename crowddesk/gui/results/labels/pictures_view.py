@@ -40,7 +40,7 @@ def _standing(fit: Fit) -> tuple[str, str]:
         return (
             "The pictures have not been read",
             "Images that look alike usually share a class. "
-            "Once CrowdDesk has learned from the pictures, it needs fewer answers.",
+            "Choose Project › Learn from the pictures, and the job will need fewer answers.",
         )
     if job.model != "auto":
         return "This model ignores the pictures", "Choose the automatic model under Methods to use them."

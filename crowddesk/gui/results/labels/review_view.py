@@ -48,8 +48,8 @@ _PAGES = (
     ),
     _Page(
         "Disputed gold",
-        "The whole team disagrees with this gold. Such gold does not improve the labels, "
-        "and usually means that the question cannot be answered from the image.",
+        "The whole team disagrees with this gold. Unless it is a slip, the question may not be answerable from the "
+        "image, and then such gold does little for the other labels.",
     ),
     _Page(
         f"Check {CHECK_SIZE}",
@@ -93,6 +93,8 @@ class ReviewView(LabelView[Found]):
         self._queues = [ReviewQueue() for _ in _PAGES]
         self._page = 0
         self._loading = True
+        self._anew: int | None = None
+        """At the end of a queue, how many images a new look would find, once that is known."""
         self._check: Check | None = None
         self._decisions: dict[int, str] = {}
         """In words, by image, for those that the fit does not know of yet."""
@@ -134,6 +136,8 @@ class ReviewView(LabelView[Found]):
                 self._queues[page] = ReviewQueue(images)
             elif self.queue.current is not None:
                 self.queue.follow(images)
+            else:
+                self._anew = len(images)
         is_new, self._loading = self._loading, False
         self._show()
         if is_new:
@@ -168,7 +172,7 @@ class ReviewView(LabelView[Found]):
             event.ignore()
 
     def _turn_to(self, page: int) -> None:
-        self._page, self._loading = page, True
+        self._page, self._loading, self._anew = page, True, None
         self.refresh()
         self._show()
 
@@ -183,13 +187,15 @@ class ReviewView(LabelView[Found]):
 
     def _step(self, by: int) -> None:
         self.queue.step(by)
+        self._anew = None
         if self.queue.current is None and not self._unannounced:
             self.refresh()
         self._show()
 
     def _show(self) -> None:
         for page, (chip, queue) in enumerate(zip(self.chips.buttons[:_CHECK], self._queues, strict=False)):
-            chip.setText(f"{_PAGES[page].title} ({queue.left:,})")
+            left = self._anew if page == self._page and queue.current is None and self._anew else queue.left
+            chip.setText(f"{_PAGES[page].title} ({left:,})")
             chip.setVisible(page in (0, self._page) or len(queue.images) > 0)
         image, had_focus = self.queue.current, self._stage.isAncestorOf(self.window().focusWidget() or self)
         self._about.setText(_PAGES[self._page].about if image is not None else "")
@@ -206,17 +212,22 @@ class ReviewView(LabelView[Found]):
             self._take_focus()
 
     def _show_end(self) -> None:
-        queue, check = self.queue, button("Check the accuracy", self.chips.buttons[_CHECK].click, "primary")
-        if not len(queue.images):
-            self._rest.say(
-                "Nothing to review here", "A random check still tells you how accurate the labels are.", check
+        queue = self.queue
+        if len(queue.images):
+            skipped = f" and skipped {queue.left:,}" if queue.left else ""
+            title, text = "End of the list", f"You settled {counted(len(queue.decided), 'image')}{skipped}."
+        else:
+            title, text = (
+                "Nothing to review here",
+                "A random check still tells you how accurate the labels are.",
             )
-            return
-        skipped = f" and skipped {queue.left:,}" if queue.left else ""
-        text = f"You settled {counted(len(queue.decided), 'image')}{skipped}. The other labels have learned from that."
-        self._rest.say(
-            "End of the list", text, button("Look again", lambda: self._turn_to(self._page)), check
-        )
+        buttons = [
+            button("Check the accuracy", self.chips.buttons[_CHECK].click, "" if self._anew else "primary")
+        ]
+        if self._anew:
+            text += f" With the labels fitted again, the list has {counted(self._anew, 'image')}."
+            buttons.append(button("Go through them", lambda: self._turn_to(self._page), "primary"))
+        self._rest.say(title, text, *buttons)
 
     def _show_accuracy(self) -> None:
         if (check := self._check) is None:

@@ -39,6 +39,15 @@ def test_enter_confirms_the_label_and_the_queue_has_an_end(show):
     assert view.is_current
 
 
+def test_skipped_images_are_offered_again_at_the_end(show):
+    job = show(ReviewView)
+    first = job.view.queue.current
+    type_keys(*[K.Key_Space] * len(job.view.queue.images))
+    click(job.view, "Go through them")
+    assert job.view.queue.current == first
+    assert gold(job.snapshot()) == {}
+
+
 def test_a_decision_that_cannot_be_saved_is_asked_again(show, monkeypatch):
     def fail(*_):
         raise StorageError("The disk is full.")

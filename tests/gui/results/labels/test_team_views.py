@@ -1,6 +1,6 @@
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QRadioButton
+from PySide6.QtWidgets import QLineEdit, QRadioButton
 
 from crowddesk.gui.results.labels.agreement_view import AgreementView
 from crowddesk.gui.results.labels.annotators_view import AnnotatorsView
@@ -149,3 +149,23 @@ def test_the_pictures_can_be_switched_off(show):
 def test_an_agreement_study_leads_with_its_agreement():
     assert tabs(Job("grades", "label", settings=Settings("everyone")))[0][0] == "Agreement"
     assert tabs(Job("kinds", "label"))[0][0] == "Labels"
+
+
+@pytest.mark.parametrize(
+    ("view", "button", "heading"),
+    [
+        (LabelsView, "Export CSV", "image,label,confidence"),
+        (ThresholdView, "Export the kept", "image,label,confidence"),
+        (AnnotatorsView, "Export CSV", "annotator"),
+        (AgreementView, "Export CSV", "alpha"),
+    ],
+)
+def test_views_export_their_table(show, tmp_path, view, button, heading):
+    job = show(view)
+    click(job.view, button)
+    dialog().findChild(QLineEdit).setText(str(tmp_path / "out.csv"))
+    dialog().accept()
+    settle()
+    text = (tmp_path / "out.csv").read_text("utf-8-sig")
+    assert heading in text
+    assert ("img0.png,," in text) == (view is ThresholdView)

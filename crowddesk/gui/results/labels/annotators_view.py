@@ -45,6 +45,7 @@ class AnnotatorsView(LabelView[Judged]):
         top = row(label("Annotators", "heading"), self._whole_team, None, self.export_button("annotators"))
         self._findings_area = scrolling(column(self._findings, None))
         left = column(top, (self.table, 5), 2, self._findings_title, (self._findings_area, 4), spacing=6)
+        left.addStretch(0)
         self.content.setLayout(row((frame(left), 6), (self.panel, 5), spacing=20))
 
     def study(self, fit: Fit, progress: Progress) -> Judged:
@@ -84,6 +85,7 @@ class AnnotatorsView(LabelView[Judged]):
             ],
             [each.id for each in snapshot.annotators],
         )
+        self.table.setMaximumHeight((len(people) + 2) * self.table.verticalHeader().defaultSectionSize())
         self._show_chosen()
 
     def _unpick(self) -> None:

@@ -122,7 +122,6 @@ class NamesTable(Table):
 
     def __init__(self, name: str, opens: Callable[[int], object] | None = None) -> None:
         super().__init__(name)
-        self.horizontalHeader().setStretchLastSection(False)
         self.horizontalHeader().setMinimumSectionSize(56)
         if opens:
             self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
@@ -131,6 +130,7 @@ class NamesTable(Table):
 
     def show_columns(self, columns: Sequence[Column], keys: Sequence[Hashable] | None = None) -> None:
         super().show_columns(columns, keys)
+        self.horizontalHeader().setStretchLastSection(False)
         for place, each in enumerate(columns):
             if not place or (len(each.values) and isinstance(each.values[0], str)):
                 self.horizontalHeader().setSectionResizeMode(place, QHeaderView.ResizeMode.Stretch)

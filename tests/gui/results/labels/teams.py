@@ -6,6 +6,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from crowddesk.gui.results.labels.browser import ImageBrowser
+from crowddesk.project.facts import Topic
 from crowddesk.project.imported import add_answers
 from tests.gui.driving import dialog, settle
 from tests.makers import make_project, number
@@ -50,6 +51,15 @@ def image_id(project, image):
 def set_gold(project, labels):
     ids = [each.id for each in project.jobs.classes(project.jobs.get("kinds")).all()]
     project.curate("kinds").set_gold({image_id(project, image): ids[k] for image, k in labels.items()})
+
+
+def learn_pictures(project):
+    """Features from which the true class is plain to see."""
+    count = len(project.images.index().ids)
+    looks = np.eye(8)[[truth(n) for n in range(count)]] + np.random.default_rng(0).normal(0, 0.15, (count, 8))
+    with project.store.transaction():
+        rows = {image_id(project, n): row.astype("<f2").tobytes() for n, row in enumerate(looks)}
+        project.store.facts.set(Topic.FEATURES, rows)
 
 
 def numbers(snapshot, images):

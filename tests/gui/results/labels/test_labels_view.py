@@ -6,7 +6,7 @@ from crowddesk.gui.results.labels.labels_view import LabelsView
 from crowddesk.project.facts import Topic
 from crowddesk.project.questions import Abstention
 from tests.gui.driving import click, settle, text_of
-from tests.gui.results.labels.teams import cells, gold, image_id, numbers, truth, type_keys
+from tests.gui.results.labels.teams import cells, gold, learn_pictures, numbers, truth, type_keys
 
 K = Qt.Key
 
@@ -101,14 +101,11 @@ def test_a_tie_is_reported_as_one(show):
 
 
 def test_images_that_nobody_answered_are_marked_as_predicted(show):
-    def learn(project):
-        looks = np.eye(8)[[truth(n) for n in range(60)]] + np.random.default_rng(0).normal(0, 0.15, (60, 8))
-        with project.store.transaction():
-            rows = {image_id(project, n): row.astype("<f2").tobytes() for n, row in enumerate(looks)}
-            project.store.facts.set(Topic.FEATURES, rows)
-
     job = show(
-        LabelsView, learn, images=60, answers=lambda n: {"Ana": truth(n), "Ben": truth(n)} if n < 54 else {}
+        LabelsView,
+        learn_pictures,
+        images=60,
+        answers=lambda n: {"Ana": truth(n), "Ben": truth(n)} if n < 54 else {},
     )
     grid = choose_group(job.view, "Predicted")
     assert sorted(numbers(job.snapshot(), grid.images)) == list(range(54, 60))

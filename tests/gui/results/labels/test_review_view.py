@@ -9,7 +9,7 @@ from crowddesk.gui.results.labels.review_queue import ReviewQueue
 from crowddesk.gui.results.labels.review_view import ReviewView
 from crowddesk.project.curation import Curation
 from tests.gui.driving import click, dialog, settle, text_of
-from tests.gui.results.labels.teams import gold, numbers, set_gold, truth, type_keys
+from tests.gui.results.labels.teams import gold, learn_pictures, numbers, set_gold, truth, type_keys
 
 K = Qt.Key
 
@@ -73,6 +73,13 @@ def test_gold_that_the_whole_team_disputes_has_its_own_queue(show):
     click(job.view, "Disputed gold (1)")
     assert numbers(job.snapshot(), job.view.queue.images) == [6]
     assert "whole team disagrees" in text_of(job.view)
+
+
+def test_an_image_that_looks_unlike_its_answers_has_its_own_queue(show):
+    job = show(ReviewView, learn_pictures, images=60, answers=lambda n: dict.fromkeys("AB", truth(n or 1)))
+    click(job.view, "The pictures disagree with the team (1)")
+    assert numbers(job.snapshot(), job.view.queue.images) == [0]
+    assert "By the picture alone: <b>cat</b>" in text_of(job.view)
 
 
 def test_the_check_is_blind_and_measures_the_labels_without_its_own_gold(show):

@@ -14,7 +14,16 @@ from crowddesk.gui.results.labels.threshold_view import ThresholdView
 from crowddesk.methods.planning import Settings
 from crowddesk.project.jobs import Job
 from tests.gui.driving import click, dialog, press, settle, text_of
-from tests.gui.results.labels.teams import cells, click_cell, gold, numbers, shown_in_dialog, truth, type_keys
+from tests.gui.results.labels.teams import (
+    cells,
+    click_cell,
+    gold,
+    learn_pictures,
+    numbers,
+    shown_in_dialog,
+    truth,
+    type_keys,
+)
 
 VIEWS = [
     LabelsView,
@@ -140,7 +149,11 @@ def test_methods_are_compared_and_the_choice_of_model_can_be_undone(show):
 
 
 def test_the_pictures_can_be_switched_off(show):
-    job = show(PicturesView)
+    job = show(PicturesView, learn_pictures, images=60, answers=lambda n: {"Ana": truth(n)} if n < 57 else {})
+    assert "Trust in the pictures" in text_of(job.view)
+    click(job.view, "See the 3 predicted labels")
+    assert shown_in_dialog(job.snapshot()) == [57, 58, 59]
+    click(dialog(), "Close")
     click(job.view, "Use the pictures")
     assert not job.snapshot().job.use_pictures
     assert "switched off" in text_of(job.view)

@@ -85,6 +85,15 @@ class WithClickers:
         return annotator in self._names or self._random.random() < self._share
 
 
+def blobs(sizes: Sequence[int], dimensions: int, gap: float, seed: int) -> Geometric:
+    """Standard normal groups of the given sizes, whose centres lie on a ring, `gap` from their neighbours."""
+    angles = np.repeat(2 * np.pi * np.arange(len(sizes)) / len(sizes), sizes)
+    centres = np.column_stack([np.cos(angles), np.sin(angles)]) * gap / 2 / np.sin(np.pi / len(sizes))
+    points = np.random.default_rng(seed).normal(size=(len(angles), dimensions))
+    points[:, :2] += centres[:, :dimensions]
+    return Geometric(points)
+
+
 @cache
 def things() -> np.ndarray:
     """The 1,854 x 66 embedding that Hebart et al. (2023) fitted to people's odd-one-out answers."""

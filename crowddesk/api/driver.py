@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from crowddesk.errors import InputError
+from crowddesk.limits import MAX_IMAGES
 from crowddesk.methods.hashing import fold, name_salt
 from crowddesk.methods.planning import Ask, Asker, Effort, Plan, Settings
 from crowddesk.methods.problem import CANT_TELL, NONE, Answers, Floats, Kind, Problem
@@ -16,8 +17,6 @@ from crowddesk.methods.problem import CANT_TELL, NONE, Answers, Floats, Kind, Pr
 Planner = Callable[[Problem, Settings, Asker], Plan]
 Callback = Callable[..., Any]
 """`odd_one_out(a, b, c)` or `nearest(item, candidates)`. It returns its pick, or None for "can't tell"."""
-
-MOST_ITEMS = 250_000
 
 
 def run(
@@ -36,7 +35,7 @@ def run(
     reach the callbacks as `annotator=name`. Without names, every answer is from a new person.
     """
     _check(n, settings)
-    problem = Problem.of(int(n), Answers.from_rows([]), 0, features=_checked_features(features, n))
+    problem = Problem.of(int(n), Answers.from_rows([]), 0, features=checked_features(features, n))
     turns: list[tuple[Asker, dict[str, str]]] = [(Asker(), {})]
     if annotators is not None:
         names = in_index_order(annotators)
@@ -113,8 +112,8 @@ def merged(parts: Sequence[Answers]) -> Answers:
 
 
 def _check(n: int, settings: Settings) -> None:
-    if not isinstance(n, Integral) or not 3 <= n <= MOST_ITEMS:
-        raise InputError(f"Triplets need a whole number of items from 3 to {MOST_ITEMS:,}, not {n!r}.")
+    if not isinstance(n, Integral) or not 3 <= n <= MAX_IMAGES:
+        raise InputError(f"Triplets need a whole number of items from 3 to {MAX_IMAGES:,}, not {n!r}.")
     if settings.effort not in get_args(Effort):
         raise InputError(f"The effort is quick, normal or thorough, not {settings.effort!r}.")
     if not isinstance(settings.seed, Integral):
@@ -127,7 +126,8 @@ def _check(n: int, settings: Settings) -> None:
             raise InputError(f"The setting {name} must be a whole number of at least {least}, not {value!r}.")
 
 
-def _checked_features(features: ArrayLike | None, n: int) -> Floats | None:
+def checked_features(features: ArrayLike | None, n: int) -> Floats | None:
+    """The features as an n x d array of finite numbers."""
     if features is None:
         return None
     try:

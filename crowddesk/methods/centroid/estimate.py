@@ -5,15 +5,25 @@ from dataclasses import dataclass
 import numpy as np
 
 from crowddesk.methods.centroid import exact, paper
-from crowddesk.methods.centroid.oddness import fit_oddness
+from crowddesk.methods.centroid.embedding import fit_geometry
+from crowddesk.methods.centroid.evidence import weigh
+from crowddesk.methods.centroid.groups import separate_groups
 from crowddesk.methods.centroid.planner import check_method
+from crowddesk.methods.centroid.shortlist import CLAIMED, could_be_centroid
 from crowddesk.methods.hashing import mix
 from crowddesk.methods.planning import Settings
-from crowddesk.methods.problem import Bools, Floats, Ints, Problem
+from crowddesk.methods.problem import NONE, Bools, Floats, Ints, Problem
 from crowddesk.methods.triplets.ballots import Ballots
-from crowddesk.methods.triplets.questions import is_vote
+from crowddesk.methods.triplets.draws import shuffled
 from crowddesk.methods.triplets.reliability import Reliability, judge
 from crowddesk.progress import Progress, quiet
+
+WELL_SEEN = 3
+GEOMETRY_SHARE = 0.85
+"""The weight of the layout against the plain oddness, while votes are few."""
+DENSE = 5
+"""From this many votes per item on, the layout slowly loses weight: three dimensions fit no real set exactly."""
+MOST_LAYOUT_VOTES = 30_000
 
 
 @dataclass(frozen=True)
@@ -34,7 +44,7 @@ class CentroidEstimate:
     shortlist: Ints
     """The items that could still be the centroid, in the order of the ranking."""
     shortlist_probability: float
-    """The chance that the shortlist holds the item that asking every triplet many times would find."""
+    """At least this chance that the shortlist holds the item that asking every triplet many times would find."""
     barely_seen: Bools
     """Per item: usable, but shown too seldom for its place in the ranking to mean much."""
     predicted: Bools
@@ -49,34 +59,57 @@ class CentroidEstimate:
 def estimate(problem: Problem, settings: Settings, progress: Progress = quiet) -> CentroidEstimate:
     """Rank the items. Works at any moment, and gives the same result for the same answers."""
     check_method(settings)
-    progress(0, 1)
-    votes = problem.answers.where(is_vote(problem))
-    seen = np.bincount(votes.shown.ravel(), minlength=problem.n)
-    fit = fit_oddness(problem)
-    scores = np.where(problem.usable, 1 / (1 + 2 * np.exp(-fit.mean)), np.nan)
-    if settings.method == "exact":
-        scores = np.where(problem.usable, exact.exact_scores(problem, Ballots(problem, settings)), np.nan)
+    progress(0, 0)
+    evidence = weigh(problem)
+    votes, seen = evidence.votes, evidence.votes.seen()
+    sample = votes.where(np.sort(shuffled(np.arange(len(votes)), 0)[:MOST_LAYOUT_VOTES]))
+    geometry = fit_geometry(sample, progress)
+    density = len(votes) / max(np.count_nonzero(seen), 1)
+    share = GEOMETRY_SHARE * (DENSE / max(density, DENSE)) ** 0.3 * len(sample) / max(len(votes), 1)
+    # The half error makes the better-known of two equal items win.
+    plain = evidence.oddness.mean + (evidence.oddness.precision**-0.5) / 2
+    oddness = evidence.looks.oddness + share * geometry.mean + (1 - share) * plain
+
+    scores = np.full(problem.n, np.nan)
+    ranking, scores_in_order = _ranked(problem, settings, oddness, geometry.sharpness)
+    scores[ranking] = scores_in_order
+    possible = could_be_centroid(problem.usable, evidence, geometry, oddness)
+    possible[ranking[:1]] = True
+    return CentroidEstimate(
+        centroid=int(ranking[0]) if len(ranking) else NONE,
+        ranking=ranking,
+        scores=scores,
+        seen=seen,
+        picked=np.bincount(votes.items[0], minlength=problem.n),
+        shortlist=ranking[possible[ranking]],
+        shortlist_probability=1.0 if possible[ranking].all() else CLAIMED,
+        barely_seen=problem.usable & (seen < WELL_SEEN),
+        predicted=evidence.looks.known & (seen == 0) & (settings.method == "adaptive"),
+        separate_groups=separate_groups(sample, geometry),
+        reliability=evidence.reliability or judge(problem),
+        answers=len(problem.answers),
+    )
+
+
+def _ranked(
+    problem: Problem, settings: Settings, oddness: Floats, sharpness: float
+) -> tuple[Ints, Ints | Floats]:
+    """The usable items from typical to odd by the job's method, and their scores in that order."""
     items = np.flatnonzero(problem.usable)
-    ranking = items[np.lexsort((mix(items, settings.seed), scores[items]))]
     if settings.method == "paper":
         ballots, everything = Ballots(problem, settings), np.arange(problem.n)
         replay = paper.crowd_median(
             ballots, everything, problem.usable, settings.passes, settings.cycles, settings.seed
         )
-        ranking = replay.ranking
-        scores[ranking] = replay.scores
-    close = (fit.mean - 2 * fit.error)[ranking] <= fit.mean[ranking[:1]].sum()
-    return CentroidEstimate(
-        centroid=int(ranking[0]) if len(ranking) else -1,
-        ranking=ranking,
-        scores=scores,
-        seen=seen,
-        picked=np.bincount(votes.choice, minlength=problem.n),
-        shortlist=ranking[close],
-        shortlist_probability=0.9,
-        barely_seen=problem.usable & (seen < 2),
-        predicted=np.zeros(problem.n, np.bool_),
-        separate_groups=False,
-        reliability=judge(problem),
-        answers=len(problem.answers),
-    )
+        return replay.ranking, replay.scores
+    scores: Ints | Floats
+    if settings.method == "exact":
+        scores = exact.exact_scores(problem, Ballots(problem, settings))[items]
+    else:
+        # Which two companions an item gets is noise too, and pulls its rate towards a third.
+        log_odds = (oddness[items] - oddness[items].sum() / max(len(items), 1)) / (
+            1 + 0.12 * sharpness**2
+        ) ** 0.5
+        scores = (0.5 + 0.5 * np.tanh((log_odds - np.log(2)) / 2)).round(9)
+    order = np.lexsort((mix(items, settings.seed), scores))
+    return items[order], scores[order]

@@ -1,28 +1,50 @@
-"""One oddness per item; the chance of being picked is a softmax over the three shown."""
+"""One oddness per item, with a normal prior. The chance of being picked is a softmax over the three shown."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from crowddesk.methods.problem import Floats, Problem
-from crowddesk.methods.triplets.questions import is_vote
+from crowddesk.methods.centroid.votes import PICKED, Votes, chances
+from crowddesk.methods.problem import Floats
+
+NOISY_SPREAD, DECISIVE_SPREAD = 0.3, 0.7
+"""The spread of oddness in a crowd that disagrees as people do, and in one that hardly disagrees."""
 
 
 @dataclass(frozen=True)
 class Oddness:
+    """The posterior in Laplace's approximation, with the items taken as independent."""
+
     mean: Floats
-    error: Floats
+    precision: Floats
+    evidence: float
+    """The log-probability of the votes under this prior."""
 
 
-def fit_oddness(problem: Problem) -> Oddness:
-    """Penalised maximum likelihood."""
-    votes = problem.answers.where(is_vote(problem))
-    shown = votes.shown.reshape(-1, 3)
-    mean, precision = np.zeros(problem.n), np.ones(problem.n)
-    for _ in range(15):
-        p = np.exp(mean[shown])
-        p /= p.sum(axis=1, keepdims=True)
-        surprise = (shown == votes.choice[:, None]) - p
-        precision = 1.0 + np.bincount(shown.ravel(), (p * (1 - p)).ravel(), problem.n)
-        mean = mean + 0.7 * (np.bincount(shown.ravel(), surprise.ravel(), problem.n) - mean) / precision
-    return Oddness(mean, precision**-0.5)
+def fit_oddness(votes: Votes, spread: float, start: Oddness | None = None, steps: int = 3) -> Oddness:
+    """Take damped Newton steps for all items at once. The problem is concave, and a few steps come close."""
+    prior = spread**-2
+    mean = np.zeros(votes.n) if start is None else start.mean
+    for _ in range(steps):
+        p = chances(mean[votes.items] + votes.offsets)
+        precision = prior + votes.per_item(votes.weights * p * (1 - p))
+        slope = votes.per_item(votes.weights * (PICKED - p)) - prior * mean
+        mean = mean + np.clip(0.9 * slope / precision, -1, 1)
+    foreseen = chances(mean[votes.items] + votes.offsets)[0]
+    fit = votes.weights @ np.log(foreseen + 1e-12) - prior * (mean @ mean) / 2
+    return Oddness(mean, precision, float(fit - np.log(precision / prior).sum() / 2))
+
+
+def decisiveness(votes: Votes) -> tuple[float, Oddness]:
+    """The chance that the crowd is decisive and not noisy, and a fit from which to go on."""
+    noisy = fit_oddness(votes, NOISY_SPREAD)
+    decisive = fit_oddness(votes, DECISIVE_SPREAD, noisy)
+    return 0.5 + 0.5 * float(np.tanh((decisive.evidence - noisy.evidence) / 2)), decisive
+
+
+def held_out(votes: Votes, fit: Oddness) -> Floats:
+    """Shaped like `votes.items`: the chances after one Newton step that takes each vote out again."""
+    logits = fit.mean[votes.items] + votes.offsets
+    p = chances(logits)
+    without = fit.precision[votes.items] - votes.weights * p * (1 - p)
+    return chances(logits - votes.weights * (PICKED - p) / without)

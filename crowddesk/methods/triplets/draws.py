@@ -22,3 +22,13 @@ def uniform(values: ArrayLike, seed: int) -> Floats:
 def shuffled(items: Ints, seed: int) -> Ints:
     """The distinct items in a random order, which does not depend on the order given."""
     return items[np.argsort(mix(items, seed))]
+
+
+def random_triplets(items: Ints, count: int, seed: int) -> Ints:
+    """Rows of three different items. A larger count continues the same list."""
+    draws = uniform(np.arange(3 * count), seed).reshape(count, 3)
+    first, second, third = (draws * (len(items) - np.arange(3))).astype(np.int64).T
+    second += second >= first
+    third += third >= np.minimum(first, second)
+    third += third >= np.maximum(first, second)
+    return items[np.column_stack([first, second, third])]

@@ -1,0 +1,45 @@
+"""Error against answers as a small SVG: one panel per crowd and one line per method."""
+
+from math import log
+
+WIDTH, HEIGHT, LEFT, TOP, BOTTOM = 260, 220, 40, 30, 180
+COLOURS = {"adaptive": "#0072b2", "paper": "#d55e00"}
+FEWEST, MOST, LARGEST_ERROR = 100, 8000, 0.3
+
+
+def plot(panels: dict[str, dict[str, list[tuple[float, float]]]]) -> str:
+    """`panels` maps a title to each method's (answers, error) points."""
+    width = WIDTH * len(panels)
+    parts = [
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{HEIGHT}" font-family="sans-serif" '
+        f'font-size="11"><rect width="{width}" height="{HEIGHT}" fill="white"/>'
+    ]
+    for index, (title, lines) in enumerate(panels.items()):
+        parts.append(f'<g transform="translate({index * WIDTH})">')
+        parts.append(_text(LEFT, 16, f"{title}: error", 'font-weight="bold"'))
+        for error in (0, 0.1, 0.2, 0.3):
+            parts.append(f'<path d="M{LEFT} {_y(error):.0f}H{_x(MOST):.0f}" stroke="#ddd"/>')
+            parts.append(_text(LEFT - 6, _y(error) + 4, error, 'text-anchor="end"'))
+        for answers in (125, 500, 2000, 8000):
+            parts.append(_text(_x(answers), BOTTOM + 15, f"{answers:,}", 'text-anchor="middle"'))
+        parts.append(_text(_x(900), BOTTOM + 32, "answers", 'text-anchor="middle"'))
+        for method, points in lines.items():
+            colour, places = COLOURS[method], [(_x(answers), _y(error)) for answers, error in points]
+            path = " ".join(f"{x:.0f},{y:.0f}" for x, y in places)
+            parts.append(f'<polyline points="{path}" fill="none" stroke="{colour}" stroke-width="2"/>')
+            parts += [f'<circle cx="{x:.0f}" cy="{y:.0f}" r="3" fill="{colour}"/>' for x, y in places]
+            parts.append(_text(places[0][0] + 7, places[0][1] - 4, method, f'fill="{colour}"'))
+        parts.append("</g>")
+    return "\n".join([*parts, "</svg>\n"])
+
+
+def _x(answers: float) -> float:
+    return LEFT + (WIDTH - LEFT - 20) * log(answers / FEWEST) / log(MOST / FEWEST)
+
+
+def _y(error: float) -> float:
+    return BOTTOM - (BOTTOM - TOP) * error / LARGEST_ERROR
+
+
+def _text(x: float, y: float, words: object, attributes: str) -> str:
+    return f'<text x="{x:.0f}" y="{y:.0f}" {attributes}>{words}</text>'

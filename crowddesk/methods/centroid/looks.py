@@ -1,0 +1,94 @@
+"""What the pictures say about oddness, trusted as far as the answers bear it out.
+
+A conditional logit on the votes has three blocks of terms: how far apart the other two pictures are, how far
+apart along each principal component, and where the item itself lies on each. Each block's prior variance is
+fitted to the evidence (MacKay's rule), so a block that people do not follow shrinks to nothing.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from crowddesk.methods.centroid.votes import PICKED, Votes, chances
+from crowddesk.methods.problem import Bools, Floats, Problem
+from crowddesk.methods.triplets.draws import shuffled
+
+COMPONENTS = 48
+WEIGHTED_COMPONENTS = 16
+SAMPLE = 2000
+"""The most items that the components are taken from."""
+MOST_VOTES = 10_000
+TIE_BREAK = 1e-3
+"""Until the answers say more, items with an average picture are asked about first."""
+
+
+@dataclass(frozen=True)
+class Looks:
+    """The fitted part of the pictures."""
+
+    oddness: Floats
+    """Per item, around zero: its predicted oddness."""
+    offsets: Floats
+    """The `Votes.offsets`."""
+    known: Bools
+    """Per item, whether it has features."""
+
+
+def fit_looks(problem: Problem, votes: Votes) -> Looks:
+    """Predict every item's oddness from its features; all zero where there are none."""
+    known = np.zeros(problem.n, np.bool_)
+    if problem.features is not None:
+        known = problem.usable & problem.features.any(axis=1)
+    if problem.features is None or known.sum() < 3:
+        return Looks(np.zeros(problem.n), np.zeros(votes.items.shape), np.zeros(problem.n, np.bool_))
+    points = _components(problem.features, known)
+    width = min(points.shape[1], WEIGHTED_COMPONENTS)
+    covered = np.flatnonzero(known[votes.items].all(axis=0))
+    shown = points[votes.items[:, covered]]
+    terms = _terms(-((shown[[1, 2, 0]] - shown[[2, 0, 1]]) ** 2), shown, width)
+    # Votes on much-seen items repeat those items' own oddness, so together they count as fewer.
+    weights = votes.weights[covered] / (1 + 0.05 * votes.seen()[votes.items[:, covered]].mean(axis=0))
+    step = len(covered) // MOST_VOTES + 1
+    coefficients = _regress(terms[:, ::step], weights[::step], np.repeat([0, 1, 2], [1, width, width]))
+
+    offsets = np.zeros(votes.items.shape)
+    offsets[:, covered] = terms @ coefficients
+    # Averaged over random companions, a pair's closeness leaves the item's own squared distance from the mean.
+    oddness = _terms(points**2, points, width) @ coefficients + TIE_BREAK * (points**2).sum(axis=1)
+    return Looks(np.where(known, oddness - oddness[known].mean(), 0), offsets, known)
+
+
+def _components(features: Floats, known: Bools) -> Floats:
+    """Principal components, scaled to a total variance of one."""
+    sample = features[shuffled(np.flatnonzero(known), 0)[:SAMPLE]].astype(np.float64)
+    centre = sample.mean(axis=0)
+    sample -= centre
+    if len(sample) < sample.shape[1]:
+        axes = np.linalg.svd(sample, full_matrices=False)[2][:COMPONENTS].T
+    else:
+        axes = np.linalg.eigh(sample.T @ sample)[1][:, ::-1][:, :COMPONENTS]
+    scale = np.sqrt(((sample @ axes) ** 2).sum() / len(sample)) or 1.0
+    blocks = np.array_split(features, len(features) // SAMPLE + 1)
+    points: Floats = np.concatenate([(block - centre) @ axes for block in blocks]) / scale
+    return points
+
+
+def _terms(squares: Floats, points: Floats, width: int) -> Floats:
+    return np.concatenate(
+        [squares.sum(axis=-1, keepdims=True), squares[..., :width], points[..., :width]], -1
+    )
+
+
+def _regress(terms: Floats, weights: Floats, block: np.ndarray) -> Floats:
+    """Newton's method on the coefficients, alternating with the update of each block's prior precision."""
+    coefficients, precision = np.zeros(len(block)), np.ones(3)
+    for _ in range(12):
+        p = chances(terms @ coefficients)
+        centred = (terms - np.einsum("ov,ovt->vt", p, terms)).reshape(-1, len(block))
+        curvature = (centred.T * (weights * p).ravel()) @ centred + np.diag(precision[block])
+        slope = (weights * (PICKED - p)).ravel() @ centred - precision[block] * coefficients
+        covariance = np.linalg.inv(curvature)
+        coefficients = coefficients + covariance @ slope
+        determined = np.bincount(block, 1 - precision[block] * covariance.diagonal())
+        precision = np.clip((determined + 1e-6) / (np.bincount(block, coefficients**2) + 1e-12), 0.02, 1e6)
+    return coefficients

@@ -8,11 +8,14 @@ python3 packaging/start.py lint      ruff, mypy and import-linter
 import hashlib
 import importlib.util
 import os
+import runpy
 import shutil
 import subprocess
 import sys
 import venv
 from pathlib import Path
+
+from system import install_packages
 
 ROOT = Path(__file__).resolve().parent.parent
 ENVIRONMENT = ROOT / ".venv"
@@ -20,31 +23,18 @@ PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 LINTERS = (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"])
 
 
-def missing_system_packages() -> list[str]:
-    sys.path.insert(0, str(ROOT))
-    from crowddesk.gui.display import missing_packages
+def missing_packages(x11: bool = True) -> list[str]:
+    """The package's own check for Qt's libraries, which needs nothing to be installed."""
+    return runpy.run_path(str(ROOT / "crowddesk/gui/display.py"))["missing_packages"](x11)
 
+
+def missing_system_packages() -> list[str]:
     packages = missing_packages()
     if sys.platform == "linux" and not any(Path("/usr/share/fonts").rglob("*.[ot]t[fc]")):
         packages.append("fonts-dejavu-core")
     if importlib.util.find_spec("ensurepip") is None:
         packages.append("python3-venv")
     return packages
-
-
-def install_system_packages(packages: list[str]) -> None:
-    """Where that is permitted without a password. Otherwise say how."""
-    become = [] if os.geteuid() == 0 else ["sudo", "-n"]
-    apt = [*become, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]
-    if all(map(shutil.which, ["apt-get", *become[:1]])):
-        print("Installing system libraries:", *packages, file=sys.stderr)
-        steps = ([*apt, "update"], [*apt, "install", "-y", "--no-install-recommends", *packages])
-        if all(subprocess.call(step, stdout=subprocess.DEVNULL) == 0 for step in steps):
-            return
-    print("CrowdDesk's window needs some system packages. On Debian or Ubuntu, run:", file=sys.stderr)
-    print(f"    sudo apt-get update && sudo apt-get install {' '.join(packages)}", file=sys.stderr)
-    if "python3-venv" in packages:
-        raise SystemExit(1)
 
 
 def install(group: str | None) -> None:
@@ -67,9 +57,12 @@ def install(group: str | None) -> None:
 def main(words: list[str]) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036
         raise SystemExit("CrowdDesk needs Python 3.11 or later.")
-    if packages := missing_system_packages():
-        install_system_packages(packages)
     group = words[0] if words[:1] in (["test"], ["lint"]) else None
+    packages = missing_system_packages()
+    # The command line works without Qt's libraries, and the tests without those for X11.
+    essential = "python3-venv" in packages or (group == "test" and missing_packages(x11=False))
+    if packages and not install_packages(packages) and essential:
+        return 1
     install(group)
     if group == "lint":
         return max(subprocess.call([PROGRAMS / name, *options], cwd=ROOT) for name, *options in LINTERS)

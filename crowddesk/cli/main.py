@@ -77,7 +77,7 @@ def _run(words: list[str]) -> int:
 
     options = parse(words)
     if options.self_test:
-        from crowddesk.gui.self_test import run
+        from crowddesk.gui.self_test.runner import run
 
         return run()
     module = import_module(f"crowddesk.cli.{COMMANDS[options.command]}")

@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import NoReturn
 
 from PySide6.QtCore import QEvent, QTimer
-from PySide6.QtGui import QFileOpenEvent
+from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 from crowddesk.gui import crash
+from crowddesk.gui.bundled import ICON
 from crowddesk.gui.kit import threads
 from crowddesk.gui.kit.theme import apply_theme
 from crowddesk.gui.preferences import setting
@@ -35,6 +36,7 @@ def start() -> QApplication:
     app = (_MacApplication if sys.platform == "darwin" else QApplication)(sys.argv[:1])
     app.setApplicationName("CrowdDesk")
     app.setDesktopFileName("crowddesk")
+    QTimer.singleShot(600, lambda: app.setWindowIcon(QIcon(str(ICON))))  # drawing it would delay the start
     apply_theme(app, setting("theme", "system"))
     app.styleHints().colorSchemeChanged.connect(lambda: apply_theme(app, setting("theme", "system")))
     # The collector would otherwise run, and destroy widgets, on whichever thread happens to allocate.

@@ -1,5 +1,6 @@
 """The menu bar. A command's module is loaded when it is first used, which keeps the start quick."""
 
+import sys
 from collections.abc import Callable
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, Literal
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 
 Needs = Literal["nothing", "project", "job", "whole project", "whole job", "hand-out"]
 Key = QKeySequence.StandardKey
+FULL_SCREEN_KEYS = Key.FullScreen if sys.platform == "darwin" else "F11"  # macOS keeps F11 for itself
 
 
 def command(module: str, name: str) -> Any:
@@ -102,7 +104,7 @@ class Menus(QObject):
         )
 
     def _view(self, menu: QMenu) -> None:
-        self._add(menu, "&Full screen", self._window.toggle_full_screen, "nothing", "F11")
+        self._add(menu, "&Full screen", self._window.toggle_full_screen, "nothing", FULL_SCREEN_KEYS)
         menu.addSeparator()
         themes = QActionGroup(menu)
         for choice, text in {"system": "As the &system", "light": "&Light", "dark": "&Dark"}.items():

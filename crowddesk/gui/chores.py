@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
+from crowddesk.errors import StorageError
 from crowddesk.gui.desk import Desk
 from crowddesk.gui.kit.dialogs import Dialog, choose_files, choose_folder, tell
 from crowddesk.gui.kit.threads import Latest, main_thread
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
 class Chores(QObject):
     scanned = Signal(object)
     """The `ScanSummary` of a scan that ran to its end."""
+    answers_at_risk = Signal(object)
+    """The `StorageError` of a file that has gone, or been replaced, since answers were given."""
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
@@ -121,13 +124,15 @@ class Chores(QObject):
             self.learning.start(work, lambda _: desk.announce(), lambda error: tell(self, str(error)))
 
     def _look_for_outside_changes(self) -> None:
-        def count(project: "Project") -> int:
-            project.store.refresh()
-            return project.store.outside_changes
+        def look(project: "Project") -> tuple[StorageError | None, int]:
+            return project.answers_at_risk(), project.store.outside_changes
 
-        def compare(changes: int) -> None:
-            if changes != self._outside_changes:
+        def compare(found: tuple[StorageError | None, int]) -> None:
+            risk, changes = found
+            if risk:
+                self.answers_at_risk.emit(risk)
+            elif changes != self._outside_changes:
                 self._outside_changes = changes
                 self._desk.announce()
 
-        self._desk.ask(self, count, compare, failed=lambda error: None)
+        self._desk.ask(self, look, compare)

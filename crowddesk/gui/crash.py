@@ -1,11 +1,9 @@
 """An unexpected error goes to the log file and is shown, and the window goes on."""
 
 import faulthandler
-import logging
 import sys
 import threading
 from contextlib import suppress
-from logging.handlers import RotatingFileHandler
 from types import TracebackType
 
 from PySide6.QtCore import QUrl
@@ -27,6 +25,9 @@ def open_log_folder() -> None:
 
 def report(kind: type[BaseException], error: BaseException | None, trace: TracebackType | None) -> None:
     """Safe to call from any thread."""
+    import logging
+    from logging.handlers import RotatingFileHandler
+
     with suppress(OSError):
         handler = RotatingFileHandler(user_folder("logs") / "crowddesk.log", "a", 1_000_000, 2, "utf-8")
         handler.setFormatter(logging.Formatter(f"%(asctime)s CrowdDesk {crowddesk.__version__} %(message)s"))

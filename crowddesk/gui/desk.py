@@ -159,7 +159,7 @@ class Desk(QObject):
         self.ask(self, Overview.of, read, failed=lambda error: None)
 
     def wait(self, call: "Callable[[Project], T]") -> T:
-        """For background threads only: run on the project's thread, and wait for the result."""
+        """Run on the project's thread and wait for the result. The main thread does so only on closing."""
         try:
             future = self._thread.submit(self._call, call)
         except RuntimeError as error:  # the project has been closed

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from importlib import import_module
 from types import ModuleType
 
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QMenu, QStackedWidget, QTabWidget, QWidget
 
@@ -65,8 +66,12 @@ class JobPage(QWidget):
         self.setLayout(column(header, (self._pages, 1), spacing=6, margin=16))
         self.tabs.currentChanged.connect(self._fill_tab)
         # Loading the views' modules takes long enough to be felt, so that too happens in the background.
-        Task(self, lambda _: import_module(f"crowddesk.gui.results.{VIEWS[job.kind]}.tabs"), self._add_tabs).start()
-        desk.changed.connect(self._refresh)
+        Task(
+            self, lambda _: import_module(f"crowddesk.gui.results.{VIEWS[job.kind]}.tabs"), self._add_tabs
+        ).start()
+        self._soon = QTimer(self, singleShot=True, interval=400)  # a review makes one change per key press
+        self._soon.timeout.connect(self._refresh)
+        desk.changed.connect(self._changed)
 
     def commands(self) -> dict[str, Callable[[], object]]:
         classes = {"Classes…": self._edit_classes} if self.job.kind == "label" else {}
@@ -100,6 +105,9 @@ class JobPage(QWidget):
         view, self._views[place] = self._views[place], None
         if view and (holder := self.tabs.widget(place)) and (layout := holder.layout()):
             layout.addWidget(view(self._desk, self.job.id))
+
+    def _changed(self) -> None:
+        self._refresh() if self._pages.currentWidget() is self._closed else self._soon.start()
 
     def _refresh(self) -> None:
         job = self._desk.overview.job(self.job.id)

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from crowddesk.gui.window import Window
     from crowddesk.gui.workspace import Workspace
 
-Needs = Literal["nothing", "project", "job", "whole project", "whole job", "hand-out"]
+Needs = Literal["nothing", "project", "job", "whole project", "whole job"]
 Key = QKeySequence.StandardKey
 FULL_SCREEN_KEYS = Key.FullScreen if sys.platform == "darwin" else "F11"  # macOS keeps F11 for itself
 
@@ -46,13 +46,11 @@ class Menus(QObject):
         hand_out = bool(space and space.desk.overview.is_hand_out)
         job = bool(space and space.job_id)
         whole = space is not None and not hand_out
-        met = {"nothing": True, "project": bool(space), "job": job, "hand-out": hand_out}
+        met = {"nothing": True, "project": bool(space), "job": job}
         met |= {"whole project": whole, "whole job": whole and job}
         for action, needs in self._needs.items():
             action.setEnabled(met[needs])
-            action.setVisible(
-                hand_out if needs == "hand-out" else not (hand_out and needs.startswith("whole"))
-            )
+            action.setVisible(not (hand_out and needs.startswith("whole")))
         what = "" if space is None else "answer" if space.answering else space.desk.undoable
         self._undo.setText(f"&Undo {literal(what)}".strip())
         self._undo.setEnabled(bool(what))

@@ -23,6 +23,8 @@ from crowddesk.gui.workspace import Workspace
 if TYPE_CHECKING:
     from crowddesk.project.project import Project
 
+TITLE_BAR = QSize(8, 36)
+
 
 class Window(QMainWindow):
     def __init__(self, path: Path | None = None) -> None:
@@ -32,7 +34,7 @@ class Window(QMainWindow):
         self.setAcceptDrops(True)
         self.setWindowTitle("CrowdDesk")
         if not self.restoreGeometry(QByteArray.fromBase64(setting("geometry", "").encode())):
-            self.resize(QSize(1360, 860).boundedTo(self.screen().availableSize()))
+            self.resize(QSize(1360, 860).boundedTo(self.screen().availableSize() - TITLE_BAR))
         self._menus = Menus(self)
         if path is None or path.is_dir():
             self.show_welcome()
@@ -40,6 +42,8 @@ class Window(QMainWindow):
             self.take([path])
 
     def show_welcome(self) -> None:
+        if not self._may_close():
+            return
         self.close_project()
         self._show(
             Welcome(self.choose_new, self.choose_project, self.open_demo, self.open_project), "CrowdDesk"
@@ -113,9 +117,15 @@ class Window(QMainWindow):
         self.take([Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()])
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if not self._may_close():
+            event.ignore()
+            return
         if not self.isFullScreen():
             set_setting("geometry", bytes(self.saveGeometry().toBase64().data()).decode())
         self.close_project()
+
+    def _may_close(self) -> bool:
+        return self.workspace is None or self.workspace.may_close()
 
     def _create(self, path: Path, folder: Path) -> None:
         def make() -> "Project":
@@ -127,6 +137,8 @@ class Window(QMainWindow):
 
     def _open(self, make: "Callable[[], Project]", then: Callable[[Workspace], object] | None = None) -> None:
         """The project that is open stays so until the new one has opened."""
+        if not self._may_close():
+            return
         desk = self._opening = Desk(self)
 
         def opened() -> None:

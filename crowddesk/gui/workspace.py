@@ -36,9 +36,11 @@ class Workspace(QStackedWidget):
         self.answering: AnswerPage | None = None
         self.annotator = ""
         """Empty until someone has said who they are."""
+        self._answered = self._warned = False
         self._place = recent_projects().get(desk.overview.path, Place())
         desk.job_wanted.connect(self.show_results)
         desk.answering_wanted.connect(self.answer)
+        self.chores.answers_at_risk.connect(self._warn_once)
         self.chores.scanned.connect(self._check_for_images)
         self._backup = QTimer(self, singleShot=True, interval=BACKUP_AFTER_MILLISECONDS)
         self._backup.timeout.connect(self._back_up)
@@ -101,6 +103,17 @@ class Workspace(QStackedWidget):
         self._remember(key if isinstance(key, int) else self._place.job)
         self._switch_to(self.lead)
 
+    def may_close(self) -> bool:
+        """Waits for the last answers to be saved. If they were not, it offers to save them elsewhere."""
+        if (
+            self._answered
+            and not self._warned
+            and (risk := self.desk.wait(lambda project: project.answers_at_risk()))
+        ):
+            self._rescue(risk)
+            return False
+        return True
+
     def close_project(self) -> None:
         self._remember(self.job_id)
         self._backup.stop()
@@ -109,7 +122,7 @@ class Workspace(QStackedWidget):
         self.together.stop()
 
     def _begin(self, name: str, job_id: int) -> None:
-        self.annotator = name
+        self.annotator, self._answered, self._warned = name, True, False
         self.answer(job_id)
 
     def _remember(self, job_id: int) -> None:
@@ -133,8 +146,13 @@ class Workspace(QStackedWidget):
     def _rescue(self, error: StorageError) -> None:
         from crowddesk.gui.team.safety import rescue
 
+        self._warned = True
         self.ask_who()
         rescue(self.desk, self, error, self.reopen_wanted.emit)
+
+    def _warn_once(self, error: StorageError) -> None:
+        if not self._warned:
+            self._rescue(error)
 
     def _back_up(self) -> None:
         from crowddesk.gui.team.safety import back_up

@@ -13,10 +13,11 @@ LOCK_SECONDS = 5.0
 _PRAGMAS = ("trusted_schema = OFF", "cell_size_check = ON", "synchronous = EXTRA", "fullfsync = ON")
 
 REPLACED = "was moved, removed or replaced by another program while it was open"
+LOCKED = "is locked by another program"
 DAMAGED = "is damaged"
 NOT_A_PROJECT = "is not a CrowdDesk project"
 _CAUSES = {
-    sqlite3.SQLITE_BUSY: "is locked by another program",
+    sqlite3.SQLITE_BUSY: LOCKED,
     sqlite3.SQLITE_CANTOPEN: "cannot be reached, or its folder is read-only",
     sqlite3.SQLITE_CORRUPT: DAMAGED,
     sqlite3.SQLITE_FULL: "cannot be saved because the disk is full",
@@ -26,6 +27,7 @@ _CAUSES = {
     sqlite3.SQLITE_READONLY: "is read-only, or its folder is",
     sqlite3.SQLITE_READONLY_DBMOVED: REPLACED,
 }
+_DAMAGE_WITHOUT_A_CODE = ("Could not decode to UTF-8", "unsupported file format")
 
 
 class Database:
@@ -165,7 +167,7 @@ class Database:
         except sqlite3.Error as error:
             code = getattr(error, "sqlite_errorcode", 0)
             cause = _CAUSES.get(code) or _CAUSES.get(code & 0xFF)
-            if not code and isinstance(error, sqlite3.OperationalError):  # text that is not UTF-8
+            if str(error).startswith(_DAMAGE_WITHOUT_A_CODE):
                 cause = DAMAGED
             if cause is None:
                 raise

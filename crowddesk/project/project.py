@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from crowddesk.errors import InputError
+from crowddesk.errors import InputError, StorageError
 from crowddesk.images.decode import decode
 from crowddesk.methods.planning import Settings
 from crowddesk.methods.problem import Kind
@@ -16,6 +16,7 @@ from crowddesk.project.batches import as_planned, askable, plan_for
 from crowddesk.project.catalogue import Catalogue
 from crowddesk.project.classes import LabelClass
 from crowddesk.project.curation import Curation
+from crowddesk.project.database import LOCKED
 from crowddesk.project.facts import Topic
 from crowddesk.project.jobs import Job, Jobs
 from crowddesk.project.kinds import kind_named
@@ -224,6 +225,16 @@ class Project:
         self.sitting_names[sitting] = name
         if saved and len(records):
             self.store.expect(int(records.id[-1]))
+
+    def answers_at_risk(self) -> StorageError | None:
+        """Why answers given since the project was opened may be lost on closing it, if they may."""
+        try:
+            self.store.refresh()
+        except StorageError as error:
+            # Another window holds the lock while it saves, which endangers nothing.
+            if self.unsaved or (self.given and LOCKED not in str(error)):
+                return error
+        return self.store.database.failure("did not take the last answers") if self.unsaved else None
 
     def _sitting(self, job: Job, annotator: str) -> Sitting:
         if (job.id, self.people.names().find(annotator)) not in self._sittings:

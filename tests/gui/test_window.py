@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
@@ -190,3 +192,15 @@ def test_without_a_display_there_is_an_explanation(monkeypatch):
     for name in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"):
         monkeypatch.delenv(name, raising=False)
     assert "no display" in display.problem()
+
+
+def test_closing_after_the_file_was_replaced_offers_to_save_the_answers(window, project, tmp_path):
+    project.store.database.copy_to(tmp_path / "older")
+    window.reopen(project.path)
+    settle()
+    press(say_who(window, "Ana").board, "1")
+    shutil.copyfile(tmp_path / "older", project.path)
+    assert not window.close()
+    settle()
+    assert "replaced" in text_of(dialog())
+    dialog().accept()

@@ -87,6 +87,19 @@ QTabBar::tab {{ padding: 8px 14px; border: 0; border-bottom: 2px solid transpare
 QTabBar::tab:selected {{ color: {text}; border-bottom-color: {accent}; }}
 QProgressBar {{ background: {line}; border: 0; border-radius: 3px; min-height: 6px; max-height: 6px; }}
 QProgressBar::chunk {{ background: {accent}; border-radius: 3px; }}
+QScrollBar {{ background: transparent; }}
+QScrollBar:vertical {{ width: 12px; }}
+QScrollBar:horizontal {{ height: 12px; }}
+QScrollBar::handle {{ background: {line}; border-radius: 4px; margin: 2px; min-width: 8px; min-height: 8px; }}
+QScrollBar::handle:vertical {{ min-height: 32px; }}
+QScrollBar::handle:horizontal {{ min-width: 32px; }}
+QScrollBar::handle:hover {{ background: {muted}; }}
+QScrollBar::handle:disabled, QScrollBar::add-page, QScrollBar::sub-page {{ background: transparent; }}
+QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
+QRadioButton::indicator {{ width: 12px; height: 12px; border: 2px solid {muted}; border-radius: 8px; }}
+QRadioButton::indicator:checked {{ width: 6px; height: 6px; border: 5px solid {accent}; background: {surface}; }}
+QCheckBox::indicator:unchecked, QListWidget::indicator:unchecked {{
+    width: 12px; height: 12px; border: 1px solid {muted}; border-radius: 2px; background: {surface}; }}
 QScrollArea {{ border: 0; }}
 """
 

@@ -11,6 +11,7 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent,
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from crowddesk.gui.kit.theme import colours
+from crowddesk.methods.problem import Ints
 
 _MOST_POINTS = 400
 _KEY_STEPS = 100
@@ -177,7 +178,8 @@ class LinePlot(QWidget):
 def _thinned(line: Line) -> np.ndarray:
     points: np.ndarray = np.column_stack([line.x, line.y]).astype(float)
     points = points[np.isfinite(points).all(axis=1)]
-    return points.take(np.linspace(0, len(points) - 1, min(len(points), _MOST_POINTS), dtype=int), axis=0)
+    kept: Ints = np.linspace(0, len(points) - 1, min(len(points), _MOST_POINTS), dtype=int)
+    return points[kept]
 
 
 def _ends(axis: Axis, values: np.ndarray) -> tuple[float, float]:

@@ -16,7 +16,7 @@ from crowddesk.gui.kit.widgets import plain_tip
 
 Numbers = Sequence[float] | NDArray[Any]
 _ROOT = QModelIndex()
-_PAD, _BAR, _WIDEST = 8, 120, 320
+_PAD, _BAR, _WIDEST = 8, 96, 320
 
 
 @dataclass(frozen=True)

@@ -42,7 +42,7 @@ class AnnotatorsView(ResultView[Team]):
             row((self._name, 1), self._switch), self._verdict, self._caption, (self.evidence, 100), None
         )
         side = frame(person)
-        side.setMinimumWidth(400)
+        side.setMinimumWidth(390)
         body = row((self.table, 9), (side, 5), spacing=16)
         top = row((self._summary, 1), export, spacing=16)
         self.content.setLayout(column(self._warning, top, (body, 1), spacing=10, margin=12))

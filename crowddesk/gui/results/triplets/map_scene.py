@@ -10,6 +10,8 @@ from crowddesk.methods.hashing import mix
 from crowddesk.methods.problem import NONE, Floats, Ints
 
 SHAPES = 6
+_ASPECT, _MOST_STRETCH = 2.0, 3.0
+"""A map that is flatter than this is drawn taller, up to a point, which makes room for more pictures."""
 _CROWDED = 1500
 """From this many images in sight, pictures keep further apart, so that the dots between them show."""
 
@@ -38,6 +40,8 @@ class Points:
         width, height = np.maximum(high - low, 1e-3).tolist()
         if height > width:  # windows are wider than high, and a map has no up
             x, y, width, height = y, x, height, width
+        stretch = min(max(width / height / _ASPECT, 1), _MOST_STRETCH)
+        y, height = y * stretch, height * stretch
         return cls(
             items[order], np.ascontiguousarray(x), np.ascontiguousarray(y), places[order], (width, height)
         )

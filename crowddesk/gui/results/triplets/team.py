@@ -6,13 +6,14 @@ import numpy as np
 
 from crowddesk.gui.kit.image_grid import Tile
 from crowddesk.gui.results.table import Column, IntervalColumn
-from crowddesk.methods.problem import CANT_TELL, NONE, Floats, Ints, Kind, Problem
-from crowddesk.methods.triplets.questions import is_vote, question_keys
+from crowddesk.methods.problem import CANT_TELL, NONE, Floats, Kind
 from crowddesk.methods.triplets.reliability import AtChance, Reliability
 from crowddesk.project.snapshot import Snapshot
 from crowddesk.wording import counted, listed
 
 _MOST_EVIDENCE = 200
+_CLEARLY_LOW = 0.6
+"""A reliability whose whole interval lies below this is pointed out."""
 _CAPTIONS = {
     Kind.TRIPLET: ("", "Their odd one", "Team's odd one"),
     Kind.ASSIGNMENT: ("To match", "Their match", "Team's match"),
@@ -27,13 +28,11 @@ _RELIABILITY_TIP = (
 class Team:
     snapshot: Snapshot
     reliability: Reliability
-    team_choice: Ints
-    """Per answer, the item that the others pick, or NONE."""
     columns: list[Column]
 
     @classmethod
     def of(cls, snapshot: Snapshot, reliability: Reliability) -> "Team":
-        return cls(snapshot, reliability, _team_choice(snapshot.problem), _columns(snapshot, reliability))
+        return cls(snapshot, reliability, _columns(snapshot, reliability))
 
     def name(self, person: int) -> str:
         return self.snapshot.annotators[person].name
@@ -74,6 +73,8 @@ class Team:
         text += f", and the others do on {finding.team_agreement:.0%}." if finding else "."
         if found.low[person] <= 0 and found.high[person] >= 1:
             text += " That is too little to tell careful work from random clicks."
+        elif found.high[person] < _CLEARLY_LOW and not finding:
+            text += " That is clearly less than the others do."
         if found.weights[person] < 0.95:
             text += f" Each of their answers counts as {found.weights[person]:.0%} of one."
         return text
@@ -82,12 +83,13 @@ class Team:
         """Three items for each question on which they differ from the team."""
         answers, finding = self.snapshot.problem.answers, self.finding(person)
         rows = finding.rows if finding else np.flatnonzero(answers.annotator == person)
-        rows = rows[(self.team_choice[rows] != NONE) & (self.team_choice[rows] != answers.choice[rows])]
+        teams = self.reliability.team_choice[rows]
+        rows = rows[(teams != NONE) & (teams != answers.choice[rows])]
         return [each for at in rows[:_MOST_EVIDENCE].tolist() for each in self._question(at)]
 
     def _question(self, at: int) -> list[tuple[int, Tile]]:
         answers = self.snapshot.answers
-        theirs, teams = int(answers.choice[at]), int(self.team_choice[at])
+        theirs, teams = int(answers.choice[at]), int(self.reliability.team_choice[at])
         (other, *_) = (item for item in answers.shown[at].tolist() if item not in (theirs, teams))
         captions = zip((other, theirs, teams), _CAPTIONS[Kind(answers.kind[at])], strict=True)
         return [(item, Tile(caption, tip=self.snapshot.path(item))) for item, caption in captions]
@@ -102,6 +104,7 @@ def _columns(snapshot: Snapshot, found: Reliability) -> list[Column]:
             for word, applies in (
                 ("left out", person in snapshot.left_out),
                 ("at chance", person in flagged),
+                ("low", person not in flagged and found.high[person] < _CLEARLY_LOW),
                 ("simulated", snapshot.annotators[person].simulated),
             )
             if applies
@@ -129,16 +132,3 @@ def _columns(snapshot: Snapshot, found: Reliability) -> list[Column]:
 
 def _paces(snapshot: Snapshot) -> Floats:
     return np.array([snapshot.pace(person) for person in range(len(snapshot.annotators))], float)
-
-
-def _team_choice(problem: Problem) -> Ints:
-    """What most of the others picked on the same question. A tie goes to the person's own choice."""
-    answers, counts = problem.answers, is_vote(problem)
-    keys = question_keys(answers.kind, answers.shown)
-    cast = np.sort((keys + answers.choice.astype(np.uint64))[counts])
-    options = keys[:, None] + answers.shown.astype(np.uint64)
-    own = answers.shown == answers.choice[:, None]
-    votes = np.searchsorted(cast, options, "right") - np.searchsorted(cast, options) - own / 2
-    best = votes.argmax(axis=1)[:, None]
-    known = counts & (votes.max(axis=1) >= 1)
-    return np.where(known, np.take_along_axis(answers.shown, best, axis=1)[:, 0], NONE)

@@ -11,7 +11,6 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent,
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from crowddesk.gui.kit.theme import colours
-from crowddesk.methods.problem import Ints
 
 _MOST_POINTS = 400
 _KEY_STEPS = 100
@@ -176,10 +175,10 @@ class LinePlot(QWidget):
 
 
 def _thinned(line: Line) -> np.ndarray:
-    points: np.ndarray = np.column_stack([line.x, line.y]).astype(float)
+    points = np.column_stack([line.x, line.y]).astype(float)
     points = points[np.isfinite(points).all(axis=1)]
-    kept: Ints = np.linspace(0, len(points) - 1, min(len(points), _MOST_POINTS), dtype=int)
-    return points[kept]
+    points = points[np.linspace(0, len(points) - 1, min(len(points), _MOST_POINTS), dtype=int)]
+    return np.asarray(points)
 
 
 def _ends(axis: Axis, values: np.ndarray) -> tuple[float, float]:

@@ -141,7 +141,7 @@ class Review:
         if topic in (Topic.FILE, Topic.SAME_IMAGE):
             image = self._index.same.get(value, value)
             here = self._project.images.is_here(image)
-            return "the picture in this folder" if here else f"another picture ({image % 0x10000:04x})"
+            return f"{'the picture in this folder' if here else 'another picture'} ({image % 0x10000:04x})"
         if topic in (Topic.SITTING, Topic.SAME_ANNOTATOR):
             return self._person(value)
         if topic in (Topic.GOLD, Topic.SAME_CLASS):

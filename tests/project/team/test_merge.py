@@ -178,7 +178,7 @@ def test_different_pictures_added_under_one_name_are_never_mixed_up(project, cop
         copy.rescan()
     theirs = other.images.index().files["img12.png"]
     [conflict] = merge(project, [other.path]).disputes.listed
-    settle_conflicts(project, [(conflict, 1 - conflict.options.index("the picture in this folder"))])
+    settle_conflicts(project, [(conflict, int("this folder" in conflict.options[0]))])
     with pytest.raises(InputError, match="not in the image folder"):
         project.images.source(theirs)
 

@@ -25,7 +25,8 @@ def aggregate_table(
     progress: Progress = quiet,
 ) -> tuple[Sheet, list[str]]:
     """A row for each task, and sentences about what was left out."""
-    layout = work_out(table, given)
+    # Without a project the tasks need not be images, so a column called "task" wins over one of file names.
+    layout = work_out(table, replace(given, task=given.task or "task" * ("task" in table.headings)))
     if layout.kind == "triplets":
         raise InputError(f"“{table.name}” holds odd-one-out answers; import them into a project instead.")
     rows, remarks = read_rows(table, layout)

@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 
 from crowddesk.errors import InputError
-from crowddesk.exchange.headings import plain
+from crowddesk.exchange.headings import plain, role_of
 from crowddesk.exchange.layout import Layout
 from crowddesk.exchange.reading import WESTERN
 from crowddesk.exchange.table import Table, quoted
@@ -20,6 +20,7 @@ from crowddesk.wording import counted, listed
 CANT_TELL_WORD, UNUSABLE_WORD = "can't tell", "unusable"
 SEVERAL_CHOICES = '{"choices"'
 """How a cell of Label Studio's starts that holds more than one class."""
+_FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
 _YES = ("true", "yes", "1", "wahr", "vrai")
 
 
@@ -70,19 +71,16 @@ def read_rows(table: Table, layout: Layout) -> tuple[Rows, list[str]]:
     rows = rows if keep.all() else rows.where(keep)
     if len(rows) > MAX_ANSWERS:
         raise InputError(f"“{table.name}” holds {len(rows):,} answers, and the most is {MAX_ANSWERS:,}.")
-    if layout.kind == "wide" and (
-        unused := [h for h in table.headings if h not in (layout.task, *layout.columns)]
-    ):
-        remarks.append(f"Not read as answers: {quoted(unused)}.")
+    remarks += _column_remarks(table, layout)
     if layout.kind != "triplets":
-        labels = rows.labels.joined(fold)
+        labels = rows.labels.joined(_name_key)
         if respelled := sorted(set(rows.labels.words) - set(labels.words)):
             remarks.append(
                 f"Joined with the same label in other letter case or spacing: {quoted(respelled)}."
             )
         _check_classes(table, labels)
         rows = replace(rows, labels=labels)
-    return replace(rows, workers=rows.workers.joined(fold)), remarks + encoding_remarks(table)
+    return replace(rows, workers=rows.workers.joined(_name_key)), remarks + encoding_remarks(table)
 
 
 def left_out(numbers: Ints, reason: str) -> str:
@@ -97,6 +95,29 @@ def encoding_remarks(table: Table) -> list[str]:
         return []
     example = next((word for word in table.grid.words if not word.isascii()), "")
     return [f"Read as Western European text; if “{example}” is misspelled, save the file as “CSV UTF-8”."]
+
+
+def _column_remarks(table: Table, layout: Layout) -> list[str]:
+    """Say how columns were read whose headings do not settle it."""
+    if layout.kind == "wide":
+        unused = [heading for heading in table.headings if heading not in (layout.task, *layout.columns)]
+        rest = f", but not {quoted(unused)}" if unused else ""
+        return [f"Read as annotators: the columns {quoted(list(layout.columns))}{rest}."]
+    return [] if role_of(layout.label) else [f"Read as labels: the column “{layout.label}”."]
+
+
+def _name_key(name: str) -> str:
+    return fold(name.translate(_FULL_WIDTH))
+
+
+def _whole_numbers(labels: Words) -> Words:
+    """pandas writes 1 as 1.0 in a column with gaps, and as 1 in a full one."""
+    plain_words = [word.removesuffix(".0") for word in labels.words]
+    if len(set(plain_words)) == len(plain_words) or not all(
+        word.lstrip("-").isdecimal() for word in plain_words
+    ):
+        return labels
+    return Words(plain_words, labels.codes).joined(str)
 
 
 def _check_classes(table: Table, labels: Words) -> None:
@@ -151,7 +172,8 @@ def _wide(table: Table, layout: Layout) -> Rows:
         gold=np.zeros(len(row), np.bool_),
         simulated=workers.each(lambda name: name.endswith("(simulated)")),
     )
-    return rows.where(np.argsort(row, stable=True))
+    rows = rows.where(np.argsort(row, stable=True))
+    return replace(rows, labels=_whole_numbers(rows.labels))
 
 
 def _withdrawn(table: Table, rows: Rows) -> dict[str, Bools]:
@@ -172,6 +194,7 @@ def _is_yes(text: str) -> bool:
 def _number(text: str) -> float:
     """A duration is only shown, so one that cannot be read counts as not known."""
     try:
-        return float(text.replace(",", "."))
+        seconds = float(text.replace(",", "."))
     except ValueError:
         return 0
+    return seconds if 0 < seconds < 1e6 else 0

@@ -47,16 +47,21 @@ class Target:
     job: Job | None
     """None where the import would create it."""
     members: dict[int, int]
-    classes: tuple[str, ...]
+    classes: dict[str, int]
+    """By folded name, those that were merged into others too."""
+    gold: dict[int, int]
+    """By image, its class."""
 
     @classmethod
     def of(cls, project: Project, job_name: str) -> Self:
         project.require_whole()
         job, folder = project.jobs.find(job_name), project.images.folder
-        members = project.store.facts.get(Topic.MEMBER, job.id) if job else {}
-        classes = tuple(project.jobs.classes(job).names().spelled.values()) if job else ()
-        name = job.name if job else job_name.strip()
-        return cls(project.images.index(), folder.name if folder else "", name, job, members, classes)
+        index, folder_name = project.images.index(), folder.name if folder else ""
+        if job is None:
+            return cls(index, folder_name, job_name.strip(), None, {}, {}, {})
+        get, names = project.store.facts.get, project.jobs.classes(job).names()
+        gold = {image: names.main.get(label, 0) for image, label in get(Topic.GOLD, job.id).items()}
+        return cls(index, folder_name, job.name, job, get(Topic.MEMBER, job.id), names.by_fold, gold)
 
 
 class Unmatched(NamedTuple):
@@ -138,6 +143,9 @@ def prepare(table: Table, layout: Layout, target: Target, progress: Progress = q
     rows, images = rows.where(images > 0), images[images > 0]
     is_gold = (rows.gold | (layout.kind == "gold")) & rows.labels.each(bool)
     gold = _gold(rows.where(is_gold), images[is_gold], remarks)
+    ids = {label: target.classes.get(fold(label)) for label in rows.labels.words}
+    if changed := sum(target.gold.get(image, ids[label]) != ids[label] for image, label in gold.items()):
+        remarks.append(f"This replaces the earlier gold of {counted(changed, 'image')}.")
     parts = [counted(len(gold), "gold label")] if gold else []
     answers = None
     if layout.kind != "gold" and (named := rows.workers.each(bool)).any():
@@ -199,7 +207,7 @@ def _describe(answers: Matched, remarks: list[str]) -> str:
 
 
 def _new_classes(source: str, target: Target, labels: Words) -> list[str]:
-    known = set(map(fold, target.classes))
+    known = target.classes
     new = sorted((word for word in labels.words if word and fold(word) not in known), key=_class_order)
     if target.job is None and len(new) < 2:
         raise InputError(

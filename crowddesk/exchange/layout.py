@@ -12,6 +12,7 @@ from crowddesk.methods.hashing import fold
 _TRIPLET_HEADING = re.compile(
     r"[abc]|left|middle|cent(er|re)|right|(image|img|item|object|option|other)[123abc]"
 )
+_ID = re.compile(r"(I[dD]|[ _.]id)\Z")
 _THINGS = {"task": "images", "worker": "annotators", "label": "labels"}
 
 
@@ -93,7 +94,8 @@ def _task_columns(table: Table) -> list[str]:
 
 def _label_columns(table: Table, layout: Layout) -> list[str]:
     unknown = [heading for heading in _others(table, layout) if not role_of(heading)]
-    unknown = [heading for heading in unknown if heading not in table.image_columns()]
+    images = table.image_columns()
+    unknown = [heading for heading in unknown if heading not in images and not _ID.search(heading)]
     if _is_label_studio(table):  # its controls have names of the user's own
         return [*table.with_role("label"), *unknown]
     gold = table.with_role("gold") if layout.kind == "gold" else []
@@ -101,7 +103,7 @@ def _label_columns(table: Table, layout: Layout) -> list[str]:
     if len(named) > 1:  # Mechanical Turk's classifier, beside a box for comments
         named = [heading for heading in named if heading.casefold().endswith(".label")] or named
     has_worker = layout.kind == "gold" or layout.annotator or layout.worker or table.with_role("worker")
-    return named or (unknown if has_worker else [])
+    return named or (unknown if has_worker and not table.with_role("status") else [])
 
 
 def _is_label_studio(table: Table) -> bool:
@@ -128,9 +130,10 @@ def _with_worker(table: Table, layout: Layout) -> Layout:
     if candidates := table.with_role("worker"):
         return _fill(table, layout, "worker", candidates)
     gold = "--gold if the labels are known to be true, " * (layout.kind == "long")
+    other = "; for another kind of table, see --as" * (len(table.headings) > 2 and bool(gold))
     raise Unclear(
         f"“{table.name}” does not say who gave these answers",
-        f"give {gold}--annotator NAME if one person did, or --worker COLUMN",
+        f"give {gold}--annotator NAME if one person did, or --worker COLUMN{other}",
         layout,
     )
 

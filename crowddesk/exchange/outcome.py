@@ -124,14 +124,18 @@ class Outcome:
     @cached_property
     def places(self) -> Ints:
         """Per item, its place from 0 when the items are listed by path."""
-        keys = [natural_key(path) for path in self.paths]
-        return np.argsort(np.array(sorted(range(len(keys)), key=keys.__getitem__), np.int64))
+        rank = {path: place for place, path in enumerate(self._listing)}
+        return np.argsort(np.argsort([rank[path] for path in self.paths]))
+
+    @cached_property
+    def _listing(self) -> list[str]:
+        return sorted(self.snapshot.index.files, key=natural_key)
 
     @cached_property
     def files(self) -> tuple[list[str], Ints]:
         """Every readable file in natural order, identical ones too, and its item or NONE."""
         images = self.snapshot.index.files
-        paths = sorted(images.keys() - self.facts.unreadable, key=natural_key)
+        paths = [path for path in self._listing if path not in self.facts.unreadable]
         return paths, self.snapshot.items([images[path] for path in paths])
 
     @cached_property

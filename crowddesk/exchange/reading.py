@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -27,6 +28,7 @@ WESTERN = "windows-1252"
 # Guessing among more encodings than these misreads short files, so others have to be named.
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", WESTERN)
 _DELIMITERS = ",;\t|"
+_JSON = re.compile(r'\s*(\[\s*[{\]]|\{\s*")')
 _CHUNK_ROWS = 500
 _END = "\0the end\0"
 _LONGEST_CELL = 10_000_000
@@ -131,6 +133,9 @@ def grid_of(name: str, rows: Iterable[Sequence[str]], report: Progress = quiet, 
 def _read_text(name: str, data: bytes, encoding: str, progress: Progress) -> Grid:
     import chardet
 
+    if not name.lower().endswith(".json"):
+        check_rows(name, data.count(b"\n"), 1)
+
     encoding = (
         encoding
         or chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"]
@@ -141,12 +146,13 @@ def _read_text(name: str, data: bytes, encoding: str, progress: Progress) -> Gri
         text = io.TextIOWrapper(source, encoding or "utf-8", newline="")
         top = [line.lstrip("\ufeff") for line in islice(text, TOP_ROWS)]
         if not encoding or any("\0" in line for line in top):
-            raise InputError(f"“{name}” is not a table; CSV, TSV, xlsx and Label Studio JSON can be read.")
-        if "".join(top).lstrip()[:200].translate(dict.fromkeys(b" \t\r\n")).startswith(("[{", "[]", '{"')):
+            raise InputError(
+                f"“{name}” holds bytes that are not text; CSV, TSV, xlsx and Label Studio JSON can be read."
+            )
+        if name.lower().endswith(".json") or _JSON.match("".join(line[:100] for line in top)):
             from crowddesk.exchange.label_studio import read_tasks
 
             return read_tasks(name, "".join(top) + text.read(), progress)
-        check_rows(name, data.count(b"\n"), 1)
         rows = _rows(name, chain(top, text), _delimiter(top))
         grid = grid_of(name, rows, lambda *_: progress(source.tell(), len(data)), guards=True)
     except UnicodeError as error:

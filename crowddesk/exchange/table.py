@@ -1,5 +1,6 @@
 """The table within a grid: its header, found below any title, and its columns by name."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -15,6 +16,8 @@ from crowddesk.progress import Progress, quiet
 from crowddesk.wording import listed
 
 _SAMPLE_ROWS = 200
+_UNITS = re.compile(r"[-–=]*|\(.*\)|\[.*\]")
+"""A cell of a rule or of a row of units, under the header."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,8 @@ class Table:
             lead = int(np.argmax(grid.cells[first] > 0))
             alike = rows[grid.cells[rows, lead] == grid.cells[first, lead]]
             rows = rows[~np.isin(rows, alike[(grid.cells[alike] == grid.cells[first]).all(axis=1)])]
+        if has_header and len(rows) and all(map(_UNITS.fullmatch, grid.row(rows[0]))):
+            rows = rows[1:]
         if not len(rows):
             raise InputError(f"“{grid.name}” has a header and no rows below it.")
         if grid.lengths is not None:
@@ -95,25 +100,19 @@ def quoted(names: list[str], most: int = 5) -> str:
 
 
 def _first_row(grid: Grid, top: list[int]) -> int:
-    """The first row with the usual headings, or else the first that is about as full as the fullest."""
+    """The row with the usual headings, the one above the first image, or the first that is as full as most."""
+    filled = np.count_nonzero(grid.cells[top], axis=1)
     for row in top:
         roles = {role_of(cell) for cell in grid.row(row)} - {"", "aside"}
-        if len(roles) > 1 and roles & {"task", "odd"}:
+        if len(roles) > 1 and roles & {"task", "odd"} and not _is_data(grid, row):
             return row
-        if any(map(looks_like_image, grid.row(row))) and np.count_nonzero(grid.cells[row]) > 2:
-            break
-    filled = np.count_nonzero(grid.cells[top], axis=1)
-    needed = np.median(filled) if len(top) > 2 else filled.max()
-    # The cell above a column of row names is often empty.
-    full = (filled + (grid.cells[top, 0] == 0) >= needed) & (filled >= min(needed, 2))
-    start = int(np.argmax(full))
-    while (
-        start + 1 < len(top) and filled[start + 1] > filled[start] + 1 and not _is_data(grid, top[start + 1])
-    ):
-        if _is_data(grid, top[start]) or any(role_of(cell) == "task" for cell in grid.row(top[start])):
-            break
-        start += 1
-    return top[start]
+    for place, row in enumerate(top):
+        if _is_data(grid, row) and filled[place] > 1:
+            # A title is shorter than a header, of which only the cell above the images may be empty.
+            needed = filled[place] - (grid.cells[top, 0] == 0)
+            above = [i for i in range(place) if not _is_data(grid, top[i]) and filled[i] >= needed[i]]
+            return top[max(above, key=lambda i: (filled[i], i), default=place)]
+    return top[int(np.argmax(filled + (grid.cells[top, 0] == 0) >= np.median(filled)))]
 
 
 def _is_data(grid: Grid, row: int) -> bool:

@@ -3,6 +3,7 @@
 import csv
 import io
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -99,8 +100,12 @@ def write_workbook(sheets: Mapping[str, Sheet], path: Path, progress: Progress =
                         page.append([text_cell(page, v) if _needs_marking(v) else v for v in row])
                         count += 1
                 done += count
-        finally:  # saving is also what removes openpyxl's temporary files
             book.save(draft)
+        finally:
+            for page in book.worksheets:
+                if not page.closed:
+                    with suppress(OSError):
+                        page.close()
 
 
 def height(sheet: Sheet) -> int:

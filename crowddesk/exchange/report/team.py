@@ -58,7 +58,7 @@ def _confusion(outcome: Outcome) -> list[Html]:
     heading = tag(
         "h3", "Answers by label", tag("small", "rows are the final label, columns what was answered")
     )
-    return [tag("div.group", heading, table(["", *names], rows, range(1, len(names) + 1)))]
+    return [tag("div.group matrix", heading, table(["", *names], rows, range(1, len(names) + 1)))]
 
 
 def _annotators(outcome: Outcome) -> list[Html]:
@@ -85,7 +85,10 @@ def _annotators(outcome: Outcome) -> list[Html]:
     rows = [_person(person) for person in people[:_MOST_PEOPLE]]
     if any(math.isnan(person.reliability) for person in people[:_MOST_PEOPLE]):
         text += " A dash means that it cannot be known yet."
-    return [tag("h2", "Annotators"), note(text), table(headings, rows, range(1, 6))]
+    used = [place for place in range(len(headings)) if any(row[place] not in ("", "–", "0") for row in rows)]
+    numbers = [new for new, place in enumerate(used) if 0 < place < len(headings) - 1]
+    headings, *rows = ([row[place] for place in used] for row in (headings, *rows))
+    return [tag("h2", "Annotators"), note(text), table(headings, rows, numbers)]
 
 
 def _person(person: Person) -> list[str]:

@@ -78,7 +78,8 @@ class ImportDialog(Dialog):
 
     def _show(self, read: _Read) -> None:
         table = self._table = read.table
-        rows = [table.grid.row(number) for number in table.rows[:_SAMPLE_ROWS].tolist()]
+        step = 1 if self._path else len(table.rows) // 5 + 1  # so that several folders show
+        rows = [table.grid.row(number) for number in table.rows[::step][:_SAMPLE_ROWS].tolist()]
         places = list(table.places.items())[:_SAMPLE_COLUMNS]
         self.sample.show_columns([views.Column(name, [row[at][:200] for row in rows]) for name, at in places])
         self.heading.setText(

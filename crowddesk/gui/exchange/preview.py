@@ -44,7 +44,7 @@ class Preview(QFrame):
         lines += prepared.remarks
         listing = [str(each) for each in unmatched[:_MOST_LISTED]]
         listing += [f"and {len(unmatched) - _MOST_LISTED:,} more names"] * (len(unmatched) > _MOST_LISTED)
-        lines.append("\n".join(listing) or "Every image that is named was found in the project.")
+        lines = ["\n".join(listing), *lines] if listing else [*lines, "Every image was found in the project."]
         self.say(f"Ready to import {prepared.summary}", "\n\n".join(lines))
         self.prepared = prepared
         if unmatched:

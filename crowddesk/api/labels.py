@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from crowddesk.api.columns import encode, sorted_classes
-from crowddesk.api.driver import _checked_features, in_index_order, merged
+from crowddesk.api.driver import checked_features, in_index_order, merged
 from crowddesk.errors import InputError
 from crowddesk.limits import MAX_ANSWERS, MAX_CLASSES, MAX_IMAGES
 from crowddesk.methods.hashing import name_salt
@@ -19,7 +19,6 @@ from crowddesk.methods.labels.planner import plan
 from crowddesk.methods.planning import Ask, Asker, Effort, Settings
 from crowddesk.methods.problem import CANT_TELL, NONE, Answers, Bools, Floats, Ints, Kind, Problem
 from crowddesk.progress import Progress, quiet
-
 
 
 @dataclass(frozen=True)
@@ -70,7 +69,9 @@ def aggregate(
     task, worker, label = encode(tasks, "tasks"), encode(workers, "workers"), encode(labels, "labels")
     sizes = [len(column.codes) for column in (task, worker, label)]
     if len(set(sizes)) > 1:
-        raise InputError("The tasks, workers and labels must be equally long, not {}, {} and {}.".format(*sizes))
+        raise InputError(
+            "The tasks, workers and labels must be equally long, not {}, {} and {}.".format(*sizes)
+        )
     if not 0 < sizes[0] <= MAX_ANSWERS:
         raise InputError(f"Aggregating takes from 1 to {MAX_ANSWERS:,} answers, not {sizes[0]:,}.")
     if gold is not None and not hasattr(gold, "items"):
@@ -83,11 +84,13 @@ def aggregate(
     classes, class_of = sorted_classes(label.names)
     item_of, annotator_of = task.canonical_index(), worker.canonical_index()
     answers = _label_answers(item_of[task.codes], annotator_of[worker.codes], class_of[label.codes])
-    points = _checked_features(features, len(item_of))
+    points = checked_features(features, len(item_of))
     points = None if points is None else points[np.argsort(item_of)]
     problem = Problem.of(len(item_of), answers, len(annotator_of), len(classes), points)
     problem.fixed[item_of[gold_task]] = class_of[gold_label]
-    return _result(estimate(problem, method, progress), task.names, item_of, classes, worker.names, annotator_of)
+    return _result(
+        estimate(problem, method, progress), task.names, item_of, classes, worker.names, annotator_of
+    )
 
 
 def collect_labels(
@@ -116,8 +119,15 @@ def collect_labels(
     answers per item: 5, or more under a large budget. `method="fixed"` asks `overlap` people about every item.
     With `features`, `predict` leaves out the items whose predicted label is sure enough.
     """
-    for name, value, least in (("n", n, 1), ("budget", budget, 0), ("overlap", overlap, 1), ("most", most, 1)):
-        if (value is not None or name in ("n", "overlap")) and not (isinstance(value, Integral) and value >= least):
+    for name, value, least in (
+        ("n", n, 1),
+        ("budget", budget, 0),
+        ("overlap", overlap, 1),
+        ("most", most, 1),
+    ):
+        if (value is not None or name in ("n", "overlap")) and not (
+            isinstance(value, Integral) and value >= least
+        ):
             raise InputError(f"The setting {name} must be a whole number of at least {least}, not {value!r}.")
     if not isinstance(seed, Integral):
         raise InputError(f"The seed must be a whole number, not {seed!r}.")
@@ -127,11 +137,13 @@ def collect_labels(
     _check_size(n, len(offered.names))
     most = most or max(5, 4 * (budget or 0) // n)
     settings = Settings(method, int(seed), overlap, most, effort, budget, predict=predict)
-    problem = Problem.of(int(n), Answers.from_rows([]), 0, len(offered.names), _checked_features(features, n))
+    problem = Problem.of(int(n), Answers.from_rows([]), 0, len(offered.names), checked_features(features, n))
     crowd = _Crowd(ask, offered.names, annotators, np.zeros(n, bool))
     problem = crowd.work(problem, settings, progress)
     workers = list(crowd.workers)
-    return _result(estimate(problem), list(range(n)), np.arange(n), offered.names, workers, np.arange(len(workers)))
+    return _result(
+        estimate(problem), list(range(n)), np.arange(n), offered.names, workers, np.arange(len(workers))
+    )
 
 
 class _Crowd:
@@ -195,11 +207,18 @@ def _check_size(tasks: int, classes: int) -> None:
 
 
 def _label_answers(item: Ints, annotator: Ints, label: Ints) -> Answers:
-    return Answers(np.full(len(item), Kind.LABEL, np.int8), item[:, None], annotator, label, np.zeros(len(item), bool))
+    return Answers(
+        np.full(len(item), Kind.LABEL, np.int8), item[:, None], annotator, label, np.zeros(len(item), bool)
+    )
 
 
 def _result(
-    found: LabelEstimate, tasks: list[Any], items: Ints, classes: list[Any], workers: list[Any], annotators: Ints
+    found: LabelEstimate,
+    tasks: list[Any],
+    items: Ints,
+    classes: list[Any],
+    workers: list[Any],
+    annotators: Ints,
 ) -> LabelResult:
     """The estimate in the caller's names and order; `items` and `annotators` give the index of each name."""
     names = dict(enumerate(classes)) | {NONE: None}

@@ -69,7 +69,9 @@ def judge(
         stage(progress, 2, 3)(annotator, people)
         gold = _gold_accuracy(votes, rows)
         nothing = np.full(problem.classes, np.nan)
-        score = Score(len(rows), int(abstentions[annotator]), unknown(), 1.0, nothing, gold, float(pace[annotator]))
+        score = Score(
+            len(rows), int(abstentions[annotator]), unknown(), 1.0, nothing, gold, float(pace[annotator])
+        )
         if witnesses is not None:
             record = witnesses.record(annotator)
             reliability = record.reliability()
@@ -81,9 +83,11 @@ def judge(
             if reliability.known and _has_a_weak_class(record):
                 suspects.append(annotator)
         scores.append(score)
-    for annotator in suspects if witnesses else []:
-        assert witnesses is not None
-        findings += _habits(annotator, witnesses.record(annotator), scores[annotator], team, estimate.labels)
+    if witnesses is not None:
+        for annotator in suspects:
+            findings += _habits(
+                annotator, witnesses.record(annotator), scores[annotator], team, estimate.labels
+            )
     findings += _gold_findings(votes, scores, {each.annotator for each in findings if each.kind != "fast"})
     return Judgement(scores, sorted(findings, key=lambda each: each.annotator), agreement, shared)
 
@@ -199,5 +203,7 @@ def _pace(problem: Problem, seconds: Floats | None) -> tuple[Floats, list[Findin
     for annotator in compared.tolist() if len(compared) > 1 else []:
         ratio = float(pace[annotator] / np.median(pace[compared[compared != annotator]]))
         if ratio <= FAST:
-            found.append(Finding("fast", annotator, (), ratio, answers.shown[quickest_first[annotator][:50], 0]))
+            found.append(
+                Finding("fast", annotator, (), ratio, answers.shown[quickest_first[annotator][:50], 0])
+            )
     return pace, found

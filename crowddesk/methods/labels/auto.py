@@ -17,19 +17,20 @@ from crowddesk.methods.problem import NONE, Floats, Ints
 from crowddesk.progress import Progress, quiet
 
 MOST_STEPS = 30
+FIRST_STEPS = 2
 SETTLED = 1e-3
 """EM stops when an item's probabilities move by less than this on average."""
 
 SLIP = 0.3
 """Before any evidence, the chance that an answer is given at random."""
-TEAM_STRENGTH = 25.0
-SKILL_STRENGTH = 2.0
+TEAM_STRENGTH = 30.0
+SKILL_STRENGTH = 1.5
 ROW_STRENGTH = 2.5
 """The weights of the three priors: in answers per class, in errors, and in answers per class."""
 
 CROWD_BLEND, CROWD_VOTES = 0.55, 10
 """The most of the vote that an E-step blends in because an item has many votes, and where half of it does."""
-NEWCOMER_BLEND, NEWCOMER_ANSWERS = 0.7, 15
+NEWCOMER_BLEND, NEWCOMER_ANSWERS = 0.8, 15
 """The same for annotators of whom little is known, by their answers per class."""
 CREDIBLE = 0.4
 """In that vote, an answer counts in full if it proves right at least this often."""
@@ -58,26 +59,35 @@ class Team:
 
 def learn(votes: Votes, item_prior: Floats | None = None, progress: Progress = quiet) -> Team:
     """Fit by EM from the vote. `item_prior`, classes x items, adds log odds from outside the votes."""
-    witnessed = (votes.per_item > 1) | (votes.gold != NONE)
-    hints = None
+    witnessed, hints = (votes.per_item > 1) | (votes.gold != NONE), None
     if item_prior is not None:
         hinted = item_prior.any(0)
         witnessed, hints = witnessed | hinted, np.where(hinted, item_prior.argmax(0), NONE)
-    candidates = Candidates.of(votes, witnessed, open_items(votes, 0), hints)
+    # Where doubt decided which items got a second vote, those alone are a biased sample. The single votes then
+    # join in, once the first steps have replaced their vote with a belief that allows for error.
+    open_to_all = open_items(votes, 0)
+    included = witnessed | (open_to_all & votes.selective)
+    candidates = Candidates.of(votes, included, open_to_all, hints)
     outside = 0 if item_prior is None else item_prior[candidates.label, candidates.item]
-    alone = np.bincount(votes.label[~witnessed[votes.item]], minlength=votes.classes)
+    alone = np.bincount(votes.label[~included[votes.item]], minlength=votes.classes)
     slips, blend = _slips(votes), _blend(votes)[candidates.item]
+    if hints is not None:
+        blend *= hints[candidates.item] == NONE  # the outside prior holds these items steady instead
+    early = witnessed[candidates.item] if votes.selective else None
     belief = posterior = candidates.share
     for step in range(MOST_STEPS):
         progress(step, MOST_STEPS)
-        rates = _rates(candidates, belief, slips, votes.annotators)
+        waiting = early is not None and step < FIRST_STEPS
+        rates = _rates(candidates, belief * early if waiting else belief, slips, votes.annotators)
         sizes = sums(candidates.label, belief, votes.classes) + alone + 1
         log_prior = np.log(sizes / sizes.sum())
         before = posterior
-        posterior = candidates.softmax(candidates.total(rates.log_cells()) + log_prior[candidates.label] + outside)
-        belief = posterior + blend * (_credible_vote(candidates, rates, votes) - posterior)
-        if np.abs(posterior - before).sum() <= SETTLED * posterior.sum():
+        posterior = candidates.softmax(
+            candidates.total(rates.log_cells()) + log_prior[candidates.label] + outside
+        )
+        if not waiting and np.abs(posterior - before).sum() <= SETTLED * posterior.sum():
             break
+        belief = posterior + blend * (_credible_vote(candidates, rates, votes) - posterior)
     correlation = _error_correlation(candidates, posterior, votes)
     return Team(rates, log_prior, BASE_DEPENDENCE + MEASURED_DEPENDENCE * correlation)
 

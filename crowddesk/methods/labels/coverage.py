@@ -6,7 +6,6 @@ from crowddesk.methods.labels.looks import Looks, spread
 from crowddesk.methods.problem import Bools, Floats, Ints
 
 MOST_COMPARED = 1500
-UP=.5
 
 
 def representatives(looks: Looks, items: Ints, answered: Bools, risk: Floats | None, size: int) -> Ints:
@@ -20,7 +19,7 @@ def representatives(looks: Looks, items: Ints, answered: Bools, risk: Floats | N
     known = np.flatnonzero(answered[looks.items])
     covered = (points @ looks.points[known[spread(len(known), MOST_COMPARED)]].T).max(1, initial=0)
     likeness = points @ points.T
-    weights = np.ones(len(pool), np.float32) if risk is None else (risk[pool]**UP).astype(np.float32)
+    weights = np.ones(len(pool), np.float32) if risk is None else (risk[pool] ** 0.25).astype(np.float32)
     gains = weights @ np.maximum(likeness - covered[:, None], 0)
     picks = []
     for _ in range(min(size, len(pool))):

@@ -17,8 +17,6 @@ SCORED_AT_ONCE = 600_000
 """Votes times classes."""
 RARE_COST = 6.0
 """At most, missing a rare class is this many times worse than another error."""
-POW=.5
-FAT=1
 
 
 @dataclass(frozen=True)
@@ -42,7 +40,7 @@ def in_doubt(
     count = np.count_nonzero(risks > tolerated) * len(items) // len(risks)
     searched = unseen[items[: len(risks)]]
     found = np.flatnonzero((risks > tolerated) & searched)
-    gains = risks[found] / votes.per_item[items[found]] ** FAT
+    gains = risks[found] / np.sqrt(votes.per_item[items[found]])
     count_unseen = len(found) * np.count_nonzero(unseen[items]) // max(np.count_nonzero(searched), 1)
     return Doubt(items[found[np.argsort(-gains, kind="stable")]], int(count), int(count_unseen))
 
@@ -69,6 +67,6 @@ def _light_team(votes: Votes) -> Team:
 
 def risk(scores: Floats, team: Team) -> Floats:
     """The chance that the likeliest class is wrong, with a rarer class that it would hide counting for more."""
-    cost = np.clip(np.exp(POW*(team.log_prior - team.log_prior[:, None])), 1, RARE_COST)
+    cost = np.clip(np.exp(0.75 * (team.log_prior - team.log_prior[:, None])), 1, RARE_COST)
     np.fill_diagonal(cost, 0)
     return np.asarray((softmax(scores) * cost[:, scores.argmax(0)]).sum(0))

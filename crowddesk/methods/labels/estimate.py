@@ -82,7 +82,16 @@ def estimate(problem: Problem, method: str = "auto", progress: Progress = quiet)
     labels, confidence, tied = _winners(table, known)
     difficulty = np.zeros(votes.n) if method == "glad" and fit.difficulty is None else fit.difficulty
     return LabelEstimate(
-        method, table.T, labels, confidence, tied, predicted, votes.per_item, fit.confusion, difficulty, pictures
+        method,
+        table.T,
+        labels,
+        confidence,
+        tied,
+        predicted,
+        votes.per_item,
+        fit.confusion,
+        difficulty,
+        pictures,
     )
 
 
@@ -93,7 +102,9 @@ def _fit_auto(votes: Votes, features: Floats | None, progress: Progress) -> tupl
     if features is not None:
         looks = looks_of(features, stage(progress, 2, stages))
         pictured = with_pictures(votes, looks, team, scores, stage(progress, 3, stages))
-        opinion = PictureOpinion(pictured.trust if pictured else 0.0, np.full(votes.n, NONE), np.zeros(votes.n))
+        opinion = PictureOpinion(
+            pictured.trust if pictured else 0.0, np.full(votes.n, NONE), np.zeros(votes.n)
+        )
         if pictured:
             team, scores = pictured.team, pictured.scores
             opinion.labels[looks.items] = pictured.opinion.argmax(0)

@@ -157,7 +157,9 @@ def fit_glad(votes: Votes, progress: Progress = quiet) -> Fit:
     answered = votes.per_item > 0
     typical = np.exp(np.median(fitted.log_beta[answered]))
     confusion = Confusion(
-        votes.annotators, votes.classes, lambda annotator: softmax(-typical * model.alpha_of(fitted, annotator)).T
+        votes.annotators,
+        votes.classes,
+        lambda annotator: softmax(-typical * model.alpha_of(fitted, annotator)).T,
     )
     difficulty = np.exp(-fitted.log_beta) * answered
     return Fit(model.candidates.spread(belief, votes.n, votes.classes), confusion, difficulty)

@@ -95,7 +95,9 @@ class Needs:
     def random_order(self) -> Ints:
         """The items that random overlap is drawn from. Those that have it lead, so it outlasts renumbering."""
         items = np.flatnonzero(self.problem.usable & (self.problem.fixed == NONE))
-        key = mix(items, self.settings.seed) >> np.uint64(1) | (self.fair_counts[items] < 2) * np.uint64(2**63)
+        key = mix(items, self.settings.seed) >> np.uint64(1) | (self.fair_counts[items] < 2) * np.uint64(
+            2**63
+        )
         return items[np.argsort(key)]
 
     @cached_property
@@ -118,10 +120,14 @@ class Needs:
 
     def doubt(self, among: Bools, unseen: Bools, wanted: int) -> Doubt:
         """The answered items that are still in doubt and may be asked again."""
-        items = np.flatnonzero(among & (self.room > 0) & (self.votes.per_item > 0) & (self.counts == self.votes.per_item))
+        items = np.flatnonzero(
+            among & (self.room > 0) & (self.votes.per_item > 0) & (self.counts == self.votes.per_item)
+        )
         items = items[np.argsort(mix(items, self.settings.seed + 1))]
         pictured = len(items) and (self.problem.n <= MOST_PICTURED or self.predicting)
-        return in_doubt(self.votes, items, unseen, self.tolerated, wanted, self.picture_risk if pictured else None)
+        return in_doubt(
+            self.votes, items, unseen, self.tolerated, wanted, self.picture_risk if pictured else None
+        )
 
     @cached_property
     def predicting(self) -> bool:
@@ -150,6 +156,8 @@ class Needs:
 
 def check(settings: Settings) -> None:
     if settings.method not in METHODS:
-        raise InputError(f"A label job has no method called {settings.method!r}; choose from {', '.join(METHODS)}.")
+        raise InputError(
+            f"A label job has no method called {settings.method!r}; choose from {', '.join(METHODS)}."
+        )
     if settings.effort not in get_args(Effort):
         raise InputError(f"The effort is quick, normal or thorough, not {settings.effort!r}.")

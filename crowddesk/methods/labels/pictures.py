@@ -25,13 +25,11 @@ SHARPNESS = np.geomspace(0.7, 8, 12)
 MOST_VISIBLE = 0.98
 """Some images of every class do not look like it."""
 VISIBILITY_STRENGTH = 5.0
-CAREFUL = 0.98
-"""Two or more unanimous answers that are this sure by themselves are never overruled."""
+CAREFUL, CERTAIN = 0.07, 0.995
+"""Unanimous answers are never overruled if the team dissents this seldom, or if they are this sure."""
 FITTING_CELLS = 50_000
-SELF=1.0
-REACH=1.0
-ALLS=0
-BM=1
+TOGETHER = 1.2
+"""People and pictures are misled by the same images, so their joint log odds are divided by this."""
 
 
 @dataclass(frozen=True)
@@ -106,11 +104,15 @@ class _Checks:
         for _ in range(8):
             shown, hidden = seen * (visible / reading.visible)[:, None], unseen * (1 - visible)[:, None]
             share = weights / (shown + hidden + 1e-300).sum(0)
-            visible = (shown @ share + VISIBILITY_STRENGTH * start) / ((shown + hidden) @ share + VISIBILITY_STRENGTH)
+            visible = (shown @ share + VISIBILITY_STRENGTH * start) / (
+                (shown + hidden) @ share + VISIBILITY_STRENGTH
+            )
         return np.minimum(visible, MOST_VISIBLE)
 
 
-def with_pictures(votes: Votes, looks: Looks, team: Team, alone: Floats, progress: Progress = quiet) -> Pictured | None:
+def with_pictures(
+    votes: Votes, looks: Looks, team: Team, alone: Floats, progress: Progress = quiet
+) -> Pictured | None:
     """Improve on `team` and its log odds `alone`, or return None if the pictures do not predict the answers."""
     answered = ((votes.per_item > 0) | (votes.gold != NONE))[looks.items]
     if len(np.unique(looks.scene[answered])) < FEWEST_SCENES:
@@ -120,24 +122,27 @@ def with_pictures(votes: Votes, looks: Looks, team: Team, alone: Floats, progres
     sample = votes.about(looks.items[checked])
     weights = 1 / np.bincount(looks.scene[checked])[looks.scene[checked]]
     witnessed = (sample.per_item > 1) | (sample.gold != NONE)
-    gold = votes.gold[looks.items]
+    gold, silent = votes.gold[looks.items], votes.per_item[looks.items] == 0
     # After the first round the predictions teach too, but never with more weight than the answers.
-    guessed = min(SELF*answered.sum() / max((~answered).sum(), 1), 1)
+    guessed = min(answered.sum() / max((~answered).sum(), 1), 1)
     scores, trust = alone, 0.0
     for step in range(ROUNDS):
         progress(step, ROUNDS)
         belief = clamped(softmax(scores[:, looks.items]), gold)
         counts = belief.sum(1, where=answered)
         ridge = looks.held_out_scores(
-            belief - (counts / counts.sum()).astype(belief.dtype)[:, None], np.where(answered, 1, guessed * (step > 0))
+            belief - (counts / counts.sum()).astype(belief.dtype)[:, None],
+            np.where(answered, 1, guessed * (step > 0)),
         )
         ridge /= ((counts + 3) ** 0.75)[:, None]
         ridge /= ridge[:, checked].std() + 1e-30
         evidence = team.rates.evidence(sample, quiet) / team.temperature(sample.per_item)
-        checks = _Checks(ridge[:, checked], clamped(softmax(evidence.astype(float)), sample.gold), weights, witnessed)
+        checks = _Checks(
+            ridge[:, checked], clamped(softmax(evidence.astype(float)), sample.gold), weights, witnessed
+        )
         if step == 0:
             visible = first_visible = checks.visibility(belief[:, checked])
-        sizes = _sizes(belief.mean(1)*counts.sum() if ALLS and step else counts)
+        sizes = _sizes(counts)
         readings = [_Reading.of(ridge[:, everywhere], each, visible, sizes) for each in SHARPNESS]
         reading = max(readings, key=lambda each: checks.fit(each(checks.scores)))
         if step == 0:
@@ -148,15 +153,15 @@ def with_pictures(votes: Votes, looks: Looks, team: Team, alone: Floats, progres
                 return None
             trust = min(gain / (float(weights @ np.log(checks.likelihood.max(0))) - blind), 1.0)
         visible = checks.refined(reading, first_visible)
-        opinion = _Reading.of(ridge[:, everywhere], reading.sharpness*BM, visible, sizes)(ridge)
+        opinion = _Reading.of(ridge[:, everywhere], reading.sharpness, visible, sizes)(ridge)
         lift = np.zeros_like(alone)
         lift[:, looks.items] = np.log(opinion / sizes[:, None].astype(opinion.dtype))
         cancel = stage(progress, step, ROUNDS)
         team = learn(votes, lift, cancel)
         scores = log_scores(votes, team, cancel)
         scores += lift
-        silent = votes.per_item[looks.items] == 0
         scores[:, looks.items[silent]] = np.log(opinion[:, silent])
+    scores[:, looks.items[~silent]] /= TOGETHER
     _keep_careful_labels(votes, alone, scores)
     return Pictured(trust, team, scores, opinion)
 
@@ -165,12 +170,14 @@ def _sizes(counts: Floats) -> Floats:
     """The class frequencies. Small differences are mostly the team's bias or chance, and large ones are real."""
     excess = np.log(counts + 1)
     excess -= excess.mean()
-    return softmax(excess - excess / (1 + (excess/REACH)**2) ** 2)
+    return softmax(excess - excess / (1 + excess**2) ** 2)
 
 
 def _keep_careful_labels(votes: Votes, alone: Floats, scores: Floats) -> None:
     labels = alone.argmax(0)
     agreeing = np.bincount(votes.item[votes.label == labels[votes.item]], minlength=votes.n)
     overruled = np.flatnonzero((agreeing == votes.per_item) & (agreeing > 1) & (scores.argmax(0) != labels))
-    kept = overruled[softmax(alone[:, overruled]).max(0) >= CAREFUL]
+    shared = votes.per_item > 1
+    careful = agreeing[shared].sum() >= (1 - CAREFUL) * votes.per_item[shared].sum()
+    kept = overruled[careful | (softmax(alone[:, overruled]).max(0) >= CERTAIN)]
     scores[:, kept] = alone[:, kept]

@@ -57,7 +57,9 @@ def expected_answers(n: int, settings: Settings, people: int) -> int:
     if settings.method == "fixed":
         total = n * min(settings.overlap, people)
     else:
-        total = min(round(n * (1 + REPEATS[settings.effort])) + overlap_size(n) // 2, n * min(settings.most, people))
+        total = min(
+            round(n * (1 + REPEATS[settings.effort])) + overlap_size(n) // 2, n * min(settings.most, people)
+        )
     return total if settings.budget is None else min(total, settings.budget)
 
 
@@ -74,7 +76,9 @@ def _everyone(needs: Needs, asker: Asker, unseen: Bools, seed: int) -> tuple[Int
     """The study's raters are those who have begun it, and at least `settings.overlap`."""
     problem = needs.problem
     raters = set(np.flatnonzero(np.bincount(problem.answers.annotator)).tolist())
-    people = max(len(raters if asker.annotator is None else raters | {asker.annotator}), needs.settings.overlap)
+    people = max(
+        len(raters if asker.annotator is None else raters | {asker.annotator}), needs.settings.overlap
+    )
     asked = np.bincount(np.concatenate([problem.answers.shown[:, 0], needs.pending]), minlength=problem.n)
     lacking = np.maximum(people - asked, 0) * problem.usable
     if needs.exhausted is not None:
@@ -117,7 +121,12 @@ def _adaptive(needs: Needs, asker: Asker, unseen: Bools, size: int, seed: int) -
         # Doubt is judged once the first answers are in. Until then it is estimated.
         again = min(round(REPEATS[needs.settings.effort] * len(order)), int(needs.room.sum()) - remaining)
         again = 0 if needs.predicting else max(again, 0)
-        return np.concatenate([fair, first]), targeted, remaining + again, own + again * (asker.annotator is None)
+        return (
+            np.concatenate([fair, first]),
+            targeted,
+            remaining + again,
+            own + again * (asker.annotator is None),
+        )
     wanted = size - len(fair) - len(first) - len(targeted)
     doubt = needs.doubt(lacking == 0, unseen, wanted)
     if not own and not len(doubt.items):

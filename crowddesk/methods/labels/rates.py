@@ -56,7 +56,9 @@ class Rates:
         keys = self.cells.row * votes.classes + self.cells.given
         rate = np.exp(self.log_cells()[np.searchsorted(keys, row * votes.classes + votes.label[rows])])
         total = self.totals.take(row) + self.strength
-        return sums(votes.item[rows], np.log(rate * (total - 1) / np.maximum(rate * total - 1, 1e-9)), votes.n)
+        return sums(
+            votes.item[rows], np.log(rate * (total - 1) / np.maximum(rate * total - 1, 1e-9)), votes.n
+        )
 
     def evidence(self, votes: Votes, progress: Progress) -> Floats:
         """Classes x items: the log likelihood of each item's votes, for every class and not only candidates."""

@@ -23,6 +23,8 @@ class Votes:
     label: Ints
     gold: Ints
     """Per item, its gold class or NONE."""
+    selective: bool = False
+    """Some items were asked again because of their first answers."""
 
     @classmethod
     def of(cls, problem: Problem, rows: Bools | None = None) -> Self:
@@ -33,19 +35,27 @@ class Votes:
         if rows is not None:
             keep &= rows
         people_bits, class_bits = int(problem.annotators).bit_length(), int(problem.classes).bit_length()
-        key = ((item.astype(np.int64) << people_bits | answers.annotator) << class_bits | answers.choice)[keep]
+        key = ((item.astype(np.int64) << people_bits | answers.annotator) << class_bits | answers.choice)[
+            keep
+        ]
         key.sort()
         label, annotator = key & (1 << class_bits) - 1, key >> class_bits & (1 << people_bits) - 1
         item = key >> people_bits + class_bits
         gold = np.where(problem.usable, problem.fixed, NONE)
-        return cls(problem.n, problem.annotators, problem.classes, item, annotator, label, gold)
+        selective = bool((gold[answers.shown[keep & answers.targeted, 0]] == NONE).any())
+        return cls(problem.n, problem.annotators, problem.classes, item, annotator, label, gold, selective)
 
     def about(self, items: Ints) -> Self:
         """The votes on some items, which are numbered from 0 in the order given."""
         sizes = self.per_item[items]
         rows, item = ranges(self.starts[items], sizes), np.repeat(np.arange(len(items)), sizes)
         return replace(
-            self, n=len(items), item=item, annotator=self.annotator[rows], label=self.label[rows], gold=self.gold[items]
+            self,
+            n=len(items),
+            item=item,
+            annotator=self.annotator[rows],
+            label=self.label[rows],
+            gold=self.gold[items],
         )
 
     def __len__(self) -> int:

@@ -1,5 +1,6 @@
 """Dividing a project's open work among people who cannot talk to each other, and among files."""
 
+from collections import Counter
 from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count
@@ -91,21 +92,26 @@ def work_of(snapshot: Snapshot, names: Sequence[str], unavailable: Ids) -> Work:
     newcomers = count(problem.annotators)
     places = [next(newcomers) if place is None else place for place in map(snapshot.annotator, names)]
     shares = divide(problem, snapshot.job.settings, places)
-    is_gold = problem.fixed != NONE
+    images = snapshot.images.tolist()
     lists = {
-        name: _unmarked(asks, is_gold, snapshot.images) for name, asks in zip(names, shares, strict=True)
+        name: {images[ask.items[0]]: bool(ask.targeted) for ask in asks}
+        for name, asks in zip(names, _unmarked(shares, problem.fixed != NONE), strict=True)
     }
     return Work(snapshot, [], lists).for_people(names)
 
 
-def _unmarked(asks: list[Ask], is_gold: Bools, images: Ids) -> dict[int, bool]:
-    """A gold question takes the flag of the ordinary one before it, or the flag would give it away."""
-    flag = next((ask.targeted for ask in asks if not is_gold[ask.items[0]]), False)
-    listed = {}
-    for ask in asks:
-        flag = flag if is_gold[ask.items[0]] else ask.targeted
-        listed[int(images[ask.items[0]])] = bool(flag)
-    return listed
+def _unmarked(shares: list[list[Ask]], is_gold: Bools) -> list[list[Ask]]:
+    """A gold image takes the flag of an ordinary one that is in as many lists, or its own would give it away."""
+    times = Counter(ask.items[0] for asks in shares for ask in asks)
+    flags: dict[int, list[bool]] = {}
+    for ask in (ask for asks in shares for ask in asks if not is_gold[ask.items[0]]):
+        flags.setdefault(times[ask.items[0]], []).append(ask.targeted)
+
+    def disguised(ask: Ask) -> Ask:
+        alike = flags.get(times[ask.items[0]], [False])
+        return ask._replace(targeted=alike[int(mix(ask.items[0])[0]) % len(alike)])
+
+    return [[disguised(ask) if is_gold[ask.items[0]] else ask for ask in asks] for asks in shares]
 
 
 def in_parts(works: list[Work], cost: Mapping[int, int], room: int, salt: str) -> list[list[Work]]:

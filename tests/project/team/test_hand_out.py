@@ -113,9 +113,10 @@ def test_the_bytes_hold_no_secret(tmp_path, pictures):
         assert theirs.images.details(next(iter(asked))) == {"site": "north"}
 
 
-def test_gold_questions_look_like_the_others(tmp_path):
+@pytest.mark.parametrize("overlap", [None, 1, 2])
+def test_gold_questions_look_like_the_others(tmp_path, overlap):
     with make_project(tmp_path, 60) as project:
-        job = project.add_job("kinds", "label", ["even", "odd"], overlap=2)
+        job = project.add_job("kinds", "label", ["even", "odd"], overlap=overlap)
         gold = project.images.index().ids[::6].tolist()
         project.curate(job).set_gold(dict.fromkeys(gold, project.jobs.classes(job).all()[0].id))
         [path] = hand_out(project, TEAM, tmp_path / "out.crowddesk", pictures="none")

@@ -111,6 +111,8 @@ class Run:
         self.until_idle()
         self.begin()
         space.show_results()
+        tabs = space.lead.page.tabs
+        self.until(lambda: tabs.count() and tabs.widget(0).layout().itemAt(0).widget().is_current)
         self.until_idle()
 
     def scroll(self):

@@ -14,7 +14,7 @@ from crowddesk.methods.centroid.evidence import Evidence, between, weigh
 from crowddesk.methods.centroid.exact import all_triplets
 from crowddesk.methods.hashing import mix
 from crowddesk.methods.planning import Asker, Plan, Settings
-from crowddesk.methods.problem import NONE, Ints, Kind, Problem
+from crowddesk.methods.problem import Ints, Kind, Problem
 from crowddesk.methods.triplets.draws import derive, random_triplets, uniform
 from crowddesk.methods.triplets.questions import ask_keys, barred_keys, question_keys, quota_left, to_asks
 from crowddesk.methods.triplets.sharing import passed_on, shared_triplets
@@ -68,10 +68,9 @@ def plan(problem: Problem, settings: Settings, asker: Asker) -> Plan:
     order = np.argsort(mix(np.arange(len(asks)), stage.seed))
     # Someone who has answered every triplet there is has finished the job, whatever the budget.
     remaining = (left if asks else 0) + pending
-    own = (
-        remaining if asker.annotator is None else comb(usable, 3) - len(barred_keys(problem, asker)) + pending
-    )
-    return Plan([asks[i] for i in order], remaining, min(remaining, max(own, len(asks) + pending)))
+    unasked = max(comb(usable, 3) - len(barred_keys(problem, asker)), len(asks))
+    own = remaining if asker.annotator is None else min(remaining, unasked + pending)
+    return Plan([asks[i] for i in order], remaining, own)
 
 
 def _pick(problem: Problem, asker: Asker, stage: _Stage, repeats: Ints) -> Ints:
@@ -124,11 +123,13 @@ def _shortlist(problem: Problem, asker: Asker, stage: _Stage, evidence: Evidence
     end = between(4.5, 9, decisive)
     size = max(4, int(start * (end / start) ** (done ** between(1.2, 1.35, decisive))))
 
-    pending = np.bincount([item for ask in asker.pending for item in ask.items], minlength=problem.n)
-    error = (evidence.oddness.precision + 2 / 9 * pending) ** -0.5
+    # Pending questions and abstentions use up hope as votes do, or the same items would come up again and again.
+    abstained = problem.answers.shown[problem.answers.choice < 0].ravel().tolist()
+    tried = [item for ask in asker.pending for item in ask.items] + abstained
+    without_vote = np.bincount(tried, minlength=problem.n)
+    error = (evidence.oddness.precision + 2 / 9 * without_vote) ** -0.5
     hope = evidence.looks.oddness + evidence.oddness.mean - between(1.6, 1.0, decisive) * error
-    unseen = problem.usable & (pending == 0)
-    unseen[problem.answers.shown[problem.answers.shown != NONE]] = False
+    unseen = problem.usable & (evidence.votes.seen() + without_vote == 0)
     if asker.share is not None:
         # Among unseen items each person starts with their own, so that together they see the most.
         owner = mix(np.arange(problem.n)) % np.uint64(asker.share.people)
@@ -141,7 +142,7 @@ def _shortlist(problem: Problem, asker: Asker, stage: _Stage, evidence: Evidence
 
 def _proper(shown: Ints) -> Ints:
     """The rows that hold three different items."""
-    return shown[(shown != shown[:, [1, 2, 0]]).all(axis=1)]
+    return shown.compress((shown != shown[:, [1, 2, 0]]).all(axis=1), axis=0)
 
 
 def _distinct(shown: Ints) -> Ints:

@@ -64,7 +64,7 @@ def estimate(problem: Problem, settings: Settings, progress: Progress = quiet) -
     votes, seen = evidence.votes, evidence.votes.seen()
     sample = votes.where(np.sort(shuffled(np.arange(len(votes)), 0)[:MOST_LAYOUT_VOTES]))
     geometry = fit_geometry(sample, progress)
-    density = len(votes) / max(np.count_nonzero(seen), 1)
+    density = len(votes) / max(int(np.count_nonzero(seen)), 1)
     share = GEOMETRY_SHARE * (DENSE / max(density, DENSE)) ** 0.3 * len(sample) / max(len(votes), 1)
     # The half error makes the better-known of two equal items win.
     plain = evidence.oddness.mean + (evidence.oddness.precision**-0.5) / 2

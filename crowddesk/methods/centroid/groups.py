@@ -39,7 +39,9 @@ def _k_means(layout: Floats, groups: int) -> Floats:
         centres = np.column_stack([centres, layout[:, _squares(layout, centres).min(axis=0).argmax()]])
     centres = centres[:, 1:]
     for _ in range(8):
-        members = np.equal.outer(np.arange(groups), _squares(layout, centres).argmin(axis=0)).astype(float)
+        members: Floats = np.equal.outer(np.arange(groups), _squares(layout, centres).argmin(axis=0)).astype(
+            float
+        )
         centres = layout @ members.T / np.maximum(members.sum(axis=1), 1)
     return members
 
@@ -66,7 +68,7 @@ def _least_purity(items: Ints, reliability: Floats, start: Floats) -> float:
         chance = 1 / 3 + gain * alone + gain[[2, 0, 1]] * second * (1 - third)
         chance += gain[[1, 2, 0]] * third * (1 - second)
         messages = 0.3 * messages + 0.7 * reliability * np.log(chance)
-        beliefs = np.bincount(cells.ravel(), messages.ravel()).reshape(start.shape)
+        beliefs = np.bincount(cells.ravel(), messages.ravel()).astype(float).reshape(start.shape)
         lone = (gain[:, 0] + 1 / 3) * (alone * own).sum(axis=1) / (chance[0] * own[0]).sum(axis=0)
         mixed = weights * lone.sum(axis=0) + 1e-12
         if done >= WARM_UP:

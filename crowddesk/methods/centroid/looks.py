@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from crowddesk.methods.centroid.votes import PICKED, Votes, chances
-from crowddesk.methods.problem import Bools, Floats, Problem
+from crowddesk.methods.problem import Bools, Floats, Ints, Problem
 from crowddesk.methods.triplets.draws import shuffled
 
 COMPONENTS = 48
@@ -18,6 +18,8 @@ WEIGHTED_COMPONENTS = 16
 SAMPLE = 2000
 """The most items that the components are taken from."""
 MOST_VOTES = 10_000
+DOUBT = 0.4
+"""Pulls each block towards nothing, so that one which helps only by luck is seldom kept."""
 TIE_BREAK = 1e-3
 """Until the answers say more, items with an average picture are asked about first."""
 
@@ -79,9 +81,10 @@ def _terms(squares: Floats, points: Floats, width: int) -> Floats:
     )
 
 
-def _regress(terms: Floats, weights: Floats, block: np.ndarray) -> Floats:
+def _regress(terms: Floats, weights: Floats, block: Ints) -> Floats:
     """Newton's method on the coefficients, alternating with the update of each block's prior precision."""
     coefficients, precision = np.zeros(len(block)), np.ones(3)
+    doubt = DOUBT * np.sqrt(np.bincount(block))
     for _ in range(12):
         p = chances(terms @ coefficients)
         centred = (terms - np.einsum("ov,ovt->vt", p, terms)).reshape(-1, len(block))
@@ -90,5 +93,5 @@ def _regress(terms: Floats, weights: Floats, block: np.ndarray) -> Floats:
         covariance = np.linalg.inv(curvature)
         coefficients = coefficients + covariance @ slope
         determined = np.bincount(block, 1 - precision[block] * covariance.diagonal())
-        precision = np.clip((determined + 1e-6) / (np.bincount(block, coefficients**2) + 1e-12), 0.02, 1e6)
+        precision = np.clip((determined + doubt) / (np.bincount(block, coefficients**2) + 1e-12), 0.02, 1e6)
     return coefficients

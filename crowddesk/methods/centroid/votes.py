@@ -46,12 +46,12 @@ class Votes:
 
     def per_item(self, values: Floats) -> Floats:
         """Sum an array shaped like `items` by item."""
-        return np.bincount(self.items.ravel(), values.ravel(), self.n)
+        return np.bincount(self.items.ravel(), values.ravel(), self.n).astype(float, copy=False)
 
 
 def chances(logits: Floats) -> Floats:
     """The softmax over the first axis."""
-    odds = np.exp(logits - logits.max(axis=0))
+    odds: Floats = np.exp(logits - logits.max(axis=0))
     odds /= odds.sum(axis=0)
     return odds
 

@@ -47,9 +47,11 @@ class Ballots:
         voted = answers.choice >= 0
         self._responses = np.bincount(question, minlength=slots)
         self._votes = np.bincount(question[voted], minlength=slots)
-        self._seen = np.zeros(slots, np.bool_)
-        if asker is not None and asker.annotator is not None:
-            self._seen[question[answers.annotator == asker.annotator]] = True
+        if asker is None or asker.annotator is None:
+            # Once the whole team has seen a question, it is not kept open for a stranger.
+            self._seen = self._responses >= problem.annotators
+        else:
+            self._seen = np.bincount(question[answers.annotator == asker.annotator], minlength=slots) > 0
         self._winner = self._majorities(question[voted], answers.choice[voted])
         self._open: list[tuple[Kind, Ints, Ints]] = []
 

@@ -31,4 +31,4 @@ def random_triplets(items: Ints, count: int, seed: int) -> Ints:
     second += second >= first
     third += third >= np.minimum(first, second)
     third += third >= np.maximum(first, second)
-    return items[np.column_stack([first, second, third])]
+    return np.column_stack([items[first], items[second], items[third]])

@@ -72,7 +72,7 @@ def judge(problem: Problem, expected: Floats | None = None) -> Reliability:
     people = problem.annotators
     comparison = _Comparison(problem.answers.where(rows), None if expected is None else expected[rows])
     who = comparison.who
-    weights = np.ones(people)
+    weights: Floats = np.ones(people)
     for _ in range(3):
         lean = comparison.lean(weights)
         comparable = comparison.shared | (lean.max(axis=1, initial=0) > comparison.chance / 2)
@@ -89,7 +89,7 @@ def judge(problem: Problem, expected: Floats | None = None) -> Reliability:
     agreement = np.bincount(who, agrees * comparable, people) / count
     chance = np.bincount(who, comparison.chance * comparable, people) / count
     findings = []
-    for person in np.flatnonzero((careless > SURE) & (score - Z_90 * error < 0)).tolist():
+    for person in np.flatnonzero((careless > SURE) & (score < 3 * error)).tolist():
         differ = np.flatnonzero((who == person) & comparable & (agrees == 0))
         clearest = differ[np.argsort((hit - lean.max(axis=1))[differ], kind="stable")]
         team = float(agrees[comparable & (who != person)].mean())

@@ -10,9 +10,9 @@ from crowddesk.exchange.answers import Rows, left_out, read_rows
 from crowddesk.exchange.headings import looks_like_image
 from crowddesk.exchange.layout import Layout, work_out
 from crowddesk.exchange.matching import path_key
+from crowddesk.exchange.sheets import Sheet
 from crowddesk.exchange.table import Table, quoted
 from crowddesk.exchange.words import Words
-from crowddesk.exchange.writing import Sheet
 from crowddesk.methods.hashing import fold
 from crowddesk.progress import Progress, quiet
 

@@ -6,8 +6,8 @@ from crowddesk.errors import InputError
 from crowddesk.exchange.answers import CANT_TELL_WORD, UNUSABLE_WORD
 from crowddesk.exchange.outcome import Outcome, marked
 from crowddesk.exchange.reading import MAX_CELLS
+from crowddesk.exchange.sheets import Sheet, rows_of
 from crowddesk.exchange.words import Words
-from crowddesk.exchange.writing import Sheet, rows_of
 from crowddesk.methods.problem import CANT_TELL, NONE, UNUSABLE, Bools, Kind
 from crowddesk.methods.triplets.questions import is_vote
 

@@ -43,8 +43,9 @@ class Rows:
         return len(self.numbers)
 
     def where(self, keep: Bools | Ints) -> Self:
-        parts: list[Any] = [getattr(self, each.name) for each in fields(self)]
-        return type(self)(*(part.where(keep) if isinstance(part, Words) else part[keep] for part in parts))
+        parts = [getattr(self, each.name) for each in fields(self)]
+        kept: list[Any] = [part.where(keep) if isinstance(part, Words) else part[keep] for part in parts]
+        return type(self)(*kept)
 
 
 def read_rows(table: Table, layout: Layout) -> tuple[Rows, list[str]]:

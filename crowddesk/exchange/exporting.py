@@ -11,8 +11,9 @@ from crowddesk.exchange import answer_sheets, image_sheets, team_sheets
 from crowddesk.exchange.folders import write_folders
 from crowddesk.exchange.offers import EXPORTS
 from crowddesk.exchange.outcome import ImageFacts, Outcome
+from crowddesk.exchange.sheets import Sheet, height
 from crowddesk.exchange.studio_tasks import write_tasks
-from crowddesk.exchange.writing import Sheet, check_destination, height, write_table, write_workbook
+from crowddesk.exchange.writing import check_destination, write_table
 from crowddesk.progress import Progress, quiet
 from crowddesk.project.facts import Topic
 from crowddesk.project.jobs import Job
@@ -102,6 +103,8 @@ def export(
     elif what == "label-studio":
         write_tasks(outcome, path)
     else:
+        from crowddesk.exchange.xlsx_writing import write_workbook
+
         names = [name for name in SHEETS if kind in EXPORTS[name].kinds]
         if len(outcome.people) * len(outcome.paths) > _MOST_WIDE_CELLS:
             names = [name for name in names if name != "wide"]

@@ -8,8 +8,9 @@ import numpy as np
 
 from crowddesk.errors import InputError, StorageError
 from crowddesk.exchange.names import free_name, safe_name
+from crowddesk.exchange.sheets import Sheet, rows_of
 from crowddesk.exchange.words import Words
-from crowddesk.exchange.writing import Sheet, rows_of, write_table
+from crowddesk.exchange.writing import write_table
 from crowddesk.images.scan import locate
 from crowddesk.progress import Progress
 

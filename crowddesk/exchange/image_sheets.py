@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from crowddesk.exchange.outcome import Outcome
+from crowddesk.exchange.sheets import Sheet, rows_of
 from crowddesk.exchange.words import Words
-from crowddesk.exchange.writing import Sheet, rows_of
 from crowddesk.methods.problem import CANT_TELL, NONE, Bools, Ints
 
 _OUTSIDE = "not in job"

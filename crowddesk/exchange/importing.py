@@ -17,10 +17,10 @@ from crowddesk.exchange.answers import (
 )
 from crowddesk.exchange.layout import Layout
 from crowddesk.exchange.matching import Matcher
+from crowddesk.exchange.sheets import Sheet
 from crowddesk.exchange.table import Table, quoted
 from crowddesk.exchange.triplets import odd_places
 from crowddesk.exchange.words import Words
-from crowddesk.exchange.writing import Sheet
 from crowddesk.images.scan import natural_key
 from crowddesk.limits import MAX_CLASSES
 from crowddesk.methods.hashing import fold, mix
@@ -267,7 +267,7 @@ def _triplets(
     place = odd_places(layout, names, rows.labels)
     verdicts = _verdicts(rows)
     verdicts[rows.abstentions.each(UNUSABLE_WORD.__eq__)] = Verdict.UNUSABLE
-    keep = (shown > 0).all(axis=1)
+    keep = shown.min(axis=1) > 0
     finder.require_some(keep)
     for reason, out in {
         "whose odd one out is not among their three images": (place < 0) & (verdicts != Verdict.CANT_TELL),

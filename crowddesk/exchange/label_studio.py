@@ -10,6 +10,8 @@ from crowddesk.progress import Progress
 
 MAX_JSON_BYTES = 500_000_000
 _COPIED = ("was_cancelled", "ground_truth", "lead_time")
+_OWN_MARKS = ("annotator", "abstention", "simulated")
+"""What `studio_tasks` notes under an annotation's `meta`."""
 _BULKY = ("predictions", "drafts", "prediction", "unique_id", "created_at", "updated_at", "origin")
 
 
@@ -51,11 +53,7 @@ def _rows(task: dict[str, Any]) -> Iterator[dict[str, Any]]:
             who = who.get("email") or who.get("id")
         row = {**data, "annotator": who, "annotation_id": annotation.get("id")}
         row |= {key: annotation.get(key) for key in _COPIED}
-        row |= {
-            key: value
-            for key, value in (annotation.get("meta") or {}).items()
-            if key in ("abstention", "simulated")
-        }
+        row |= {key: value for key, value in (annotation.get("meta") or {}).items() if key in _OWN_MARKS}
         for result in annotation.get("result") or ():
             if choices := (result.get("value") or {}).get("choices"):
                 single = isinstance(choices, str) or len(choices) == 1

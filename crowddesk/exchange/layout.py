@@ -43,7 +43,7 @@ class Unclear(InputError):
 def work_out(table: Table, given: Layout, classes: Iterable[str] = ()) -> Layout:
     """Complete a layout, or raise `Unclear`. The classes of the job, if it exists, help to spot answers."""
     named = {role: table.find(heading) for role in _THINGS if (heading := getattr(given, role))}
-    layout = replace(given, **named, columns=tuple(dict.fromkeys(map(table.find, given.columns))))  # type: ignore[arg-type]
+    layout = replace(given, **named, columns=tuple(dict.fromkeys(map(table.find, given.columns))))
     if layout.kind == "triplets" or (not layout.kind and not layout.task and _has_triplets(table)):
         return _with_worker(table, _triplets(table, replace(layout, kind="triplets")))
     if not layout.kind and _is_long(table, layout):

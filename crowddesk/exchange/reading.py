@@ -78,7 +78,7 @@ def read_grid(path: Path, sheet: str = "", encoding: str = "", progress: Progres
             raise InputError(f"“{path.name}” {cause}.")
     try:
         if data.startswith(b"PK\3\4"):
-            from crowddesk.exchange.workbooks import read_workbook
+            from crowddesk.exchange.xlsx_reading import read_workbook
 
             return read_workbook(path.name, data, sheet, progress)
         return _read_text(path.name, data, encoding, progress)

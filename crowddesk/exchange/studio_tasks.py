@@ -50,7 +50,9 @@ def _tasks(outcome: Outcome) -> Iterator[dict[str, Any]]:
 def _annotation(outcome: Outcome, row: int) -> dict[str, Any]:
     snapshot = outcome.snapshot
     place, choice = int(snapshot.answers.annotator[row]), int(snapshot.answers.choice[row])
+    name = snapshot.annotators[place].name
     meta = {
+        "annotator": name,
         "abstention": choice < 0 and (CANT_TELL_WORD if choice == CANT_TELL else UNUSABLE_WORD),
         "note": snapshot.notes.get(int(snapshot.record_ids[row])),
         "simulated": snapshot.annotators[place].simulated,
@@ -58,16 +60,15 @@ def _annotation(outcome: Outcome, row: int) -> dict[str, Any]:
     }
     annotation = {
         "id": row + 1,
-        "completed_by": {"id": place + 1, "email": snapshot.annotators[place].name},
         "result": _result(outcome, choice) if choice >= 0 else [],
         "was_cancelled": choice < 0,
         "ground_truth": False,
     }
     if not np.isnan(snapshot.seconds[row]):
         annotation["lead_time"] = round(float(snapshot.seconds[row]), 3)
-    if any(meta.values()):
-        annotation["meta"] = {key: value for key, value in meta.items() if value}
-    return annotation
+    if "@" in name:  # Label Studio refuses a file with anyone in `completed_by` who has no account there
+        annotation["completed_by"] = {"email": name}
+    return annotation | {"meta": {key: value for key, value in meta.items() if value}}
 
 
 def _result(outcome: Outcome, label: int) -> list[dict[str, Any]]:

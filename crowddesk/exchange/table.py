@@ -129,7 +129,7 @@ def _is_header(grid: Grid, rows: Ints) -> bool:
 
 
 def _refuse_overflow(grid: Grid, rows: Ints, width: int) -> None:
-    beyond = rows[grid.cells[:, width:].any(axis=1)[rows]]
+    beyond = rows[grid.cells[rows, width:].any(axis=1)]
     if len(beyond):
         raise InputError(
             f"Row {beyond[0] + 1:,} of “{grid.name}” has more cells than the header; "

@@ -6,8 +6,8 @@ import numpy as np
 
 from crowddesk.exchange.answer_sheets import yes_where
 from crowddesk.exchange.outcome import Outcome, marked
+from crowddesk.exchange.sheets import Sheet
 from crowddesk.exchange.words import Words
-from crowddesk.exchange.writing import Sheet
 from crowddesk.methods.labels.intervals import Interval
 from crowddesk.methods.labels.votes import Votes
 

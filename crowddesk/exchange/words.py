@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from crowddesk.methods.problem import Bools, Ints
 
+_ALL = slice(None)
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _HARMLESS = re.compile(r"[+-]+|[+-](\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?")
 
@@ -49,8 +50,8 @@ class Words:
         """A negative code stands for an empty cell."""
         return cls([*words, ""], np.where(codes < 0, len(words), codes))
 
-    def texts(self) -> list[str]:
-        return [self.words[code] for code in self.codes.tolist()]
+    def texts(self, rows: slice = _ALL) -> list[str]:
+        return [self.words[code] for code in self.codes[rows].tolist()]
 
     def where(self, rows: Bools | Ints | slice) -> Self:
         """These rows, and only the words that they use."""

@@ -1,9 +1,9 @@
-"""Writing tables as CSV or xlsx, whole or not at all, with text that stays text."""
+"""Writing a table whole or not at all, with text that stays text."""
 
-import csv
-import io
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
+import re
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import groupby
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -12,17 +12,12 @@ from numpy.typing import NDArray
 
 from crowddesk.errors import InputError
 from crowddesk.exchange.headings import looks_like_image
+from crowddesk.exchange.sheets import DECIMALS, Sheet, spelled, steps
 from crowddesk.exchange.words import Words, guarded
 from crowddesk.files import written_whole
-from crowddesk.methods.problem import Ints
 from crowddesk.progress import Progress, quiet
 
-Sheet = dict[str, Words | NDArray[Any]]
-"""Columns by heading. NaN is written as an empty cell."""
-
-EXCEL_ROWS, EXCEL_COLUMNS = 1_048_575, 16_384
-_DECIMALS = 6
-_CHUNK_CELLS = 20_000
+_LARGEST = 1e12
 
 
 def check_destination(path: Path, *sources: Path) -> None:
@@ -41,6 +36,8 @@ def check_destination(path: Path, *sources: Path) -> None:
 def write_table(sheet: Sheet, path: Path, title: str = "Table", progress: Progress = quiet) -> None:
     """As xlsx or TSV if the name ends so, and else as CSV."""
     if path.suffix.lower() == ".xlsx":
+        from crowddesk.exchange.xlsx_writing import write_workbook
+
         write_workbook({title: sheet}, path, progress)
         return
     # Excel needs a byte-order mark to read accents. Plain English goes without, which suits every script.
@@ -51,109 +48,49 @@ def write_table(sheet: Sheet, path: Path, title: str = "Table", progress: Progre
 
 
 def write_csv(sheet: Sheet, stream: TextIO, delimiter: str = ",", progress: Progress = quiet) -> None:
-    csv.writer(stream, delimiter=delimiter, lineterminator="\n").writerow(map(guarded, sheet))
-    for rows in _chunks(sheet, guarded, _numerals, progress):
-        text = io.StringIO()
-        csv.writer(text, delimiter=delimiter, lineterminator="\n").writerows(rows)
-        stream.write(text.getvalue())
+    """Each distinct text is quoted once and numbers are spelled in blocks, since a table can have 100 million cells.
+
+    Semicolons and tabs are quoted too, or a spreadsheet that splits there could find a formula after one.
+    """
+    needs_quotes = re.compile('[",;\t\r\n]').search
+
+    def cell(text: str) -> str:
+        text = guarded(text)
+        return '"' + text.replace('"', '""') + '"' if needs_quotes(text) else text
+
+    stream.write(delimiter.join(map(cell, sheet)) + "\n")
+    parts = list(_parts(spelled(sheet, cell), delimiter))
+    for rows in steps(sheet, progress):
+        stream.write("\n".join(map(delimiter.join, zip(*(part(rows) for part in parts), strict=True))) + "\n")
 
 
-def write_workbook(sheets: Mapping[str, Sheet], path: Path, progress: Progress = quiet) -> None:
-    """A table that is too long for one sheet goes on in the next."""
-    from openpyxl import Workbook
-    from openpyxl.cell import WriteOnlyCell
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
-    from openpyxl.styles import Font
-    from openpyxl.utils import get_column_letter
-
-    def text_cell(page: Any, text: str, bold: bool = False) -> Any:
-        cell = WriteOnlyCell(page, text)
-        cell.data_type, cell.quotePrefix = "s", not bold or text != guarded(text)
-        if bold:
-            cell.font = Font(bold=True)
-        return cell
-
-    def legal(text: str) -> str:
-        return str(ILLEGAL_CHARACTERS_RE.sub(" ", text))
-
-    def new_page(title: str, sheet: Sheet) -> Any:
-        page = book.create_sheet(title)
-        page.freeze_panes = "A2"
-        for place, (heading, column) in enumerate(sheet.items(), 1):
-            texts = [heading, *(column.words[:200] if isinstance(column, Words) else ())]
-            page.column_dimensions[get_column_letter(place)].width = min(max(8, *map(len, texts)), 50) + 2
-        page.append([text_cell(page, legal(heading), bold=True) for heading in sheet])
-        return page
-
-    if any(len(sheet) > EXCEL_COLUMNS for sheet in sheets.values()):
-        raise InputError(f"A workbook has at most {EXCEL_COLUMNS:,} columns; export this as CSV.")
-    book, done, total = Workbook(write_only=True), 0, sum(map(height, sheets.values()))
-    with written_whole(path.resolve()) as draft:
-        try:
-            for title, sheet in sheets.items():
-                page, count = new_page(title, sheet), 0
-                for rows in _chunks(sheet, legal, _numbers, quiet):
-                    progress(done + count, total)
-                    for row in rows:
-                        if count and not count % EXCEL_ROWS:
-                            page = new_page(f"{title} {count // EXCEL_ROWS + 1}", sheet)
-                        page.append([text_cell(page, v) if _needs_marking(v) else v for v in row])
-                        count += 1
-                done += count
-            book.save(draft)
-        finally:
-            for page in book.worksheets:
-                if not page.closed:
-                    with suppress(OSError):
-                        page.close()
+def _parts(columns: list[Any], delimiter: str) -> Iterator[Callable[[slice], list[str]]]:
+    """For each column of text and each run of columns of numbers, a function that spells some rows of it."""
+    for is_text, run in groupby(columns, lambda column: isinstance(column, Words)):
+        if is_text:
+            yield from (column.texts for column in run)
+        else:
+            yield partial(_numerals, list(run), delimiter)
 
 
-def height(sheet: Sheet) -> int:
-    return len(next(iter(sheet.values())))
-
-
-def rows_of(sheet: Sheet, rows: Ints) -> Sheet:
-    return {
-        heading: Words(column.words, column.codes[rows]) if isinstance(column, Words) else column[rows]
-        for heading, column in sheet.items()
-    }
-
-
-def _needs_marking(value: object) -> bool:
-    """Whether openpyxl or Excel would take it for a formula or an error code."""
-    return isinstance(value, str) and value.startswith(("=", "+", "-", "@", "#"))
-
-
-def _chunks(
-    sheet: Sheet, text: Callable[[str], str], numbers: Callable[[NDArray[Any]], list[Any]], progress: Progress
-) -> Iterator[Iterator[tuple[Any, ...]]]:
-    """The rows, a few at a time, so that memory stays flat and other threads get their turn."""
-    shared: dict[int, NDArray[Any]] = {}
-    for column in sheet.values():
-        if isinstance(column, Words) and id(column.words) not in shared:
-            shared[id(column.words)] = np.array([text(word) or None for word in column.words], object)
-    step = max(_CHUNK_CELLS // len(sheet), 100)
-    for start in range(0, height(sheet), step):
-        progress(start, height(sheet))
-        rows = slice(start, start + step)
-        columns = (
-            shared[id(column.words)][column.codes[rows]].tolist()
-            if isinstance(column, Words)
-            else numbers(column[rows])
-            for column in sheet.values()
-        )
-        yield zip(*columns, strict=True)
-
-
-def _numbers(values: NDArray[Any]) -> list[Any]:
-    if values.dtype.kind != "f":
-        return list(values.tolist())
-    rounded = values.astype(float).round(_DECIMALS)
-    return [None if number != number else number for number in rounded.tolist()]
-
-
-def _numerals(values: NDArray[Any]) -> list[Any]:
-    """Each distinct number is spelled once, and never with an exponent."""
-    distinct, codes = np.unique(values.astype(float).round(_DECIMALS) + 0.0, return_inverse=True)
-    texts = ["" if x != x else f"{x:.{_DECIMALS}f}".rstrip("0").rstrip(".") for x in distinct.tolist()]
-    return list(np.array(texts, object)[codes].tolist())
+def _numerals(columns: list[NDArray[Any]], delimiter: str, rows: slice) -> list[str]:
+    """Without exponents or trailing zeros. Every number gets the same room, and unused bytes are then dropped."""
+    values = np.column_stack([column[rows] for column in columns]).astype(float)
+    known = ~np.isnan(values)
+    rest = np.rint(np.where(known, abs(values), 0).clip(max=_LARGEST) * 10**DECIMALS).astype(np.int64)
+    whole = max(len(str(rest.max())) - DECIMALS, 1)
+    text = np.zeros((1 + whole + 1 + DECIMALS + 1, *values.shape), np.uint8)
+    text[0] = ((values < 0) & (rest > 0)) * ord("-")
+    has_fraction = np.zeros(values.shape, np.bool_)
+    for place in range(whole + 1 + DECIMALS, whole + 1, -1):
+        rest, digit = np.divmod(rest, 10)
+        has_fraction |= digit > 0
+        text[place] = (digit + ord("0")) * has_fraction
+    text[whole + 1] = has_fraction * ord(".")
+    for place in range(whole, 0, -1):
+        needed = known if place == whole else rest > 0
+        rest, digit = np.divmod(rest, 10)
+        text[place] = (digit + ord("0")) * needed
+    text[-1] = ord(delimiter)
+    text[-1, :, -1] = ord("\n")
+    return text.transpose(1, 2, 0).tobytes().translate(None, b"\0").decode().split("\n")[:-1]

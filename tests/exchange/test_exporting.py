@@ -1,3 +1,5 @@
+import csv
+import io
 import shutil
 from html.parser import HTMLParser
 
@@ -8,14 +10,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from crowddesk.errors import Cancelled, InputError, StorageError
-from crowddesk.exchange import writing
+from crowddesk.exchange import xlsx_writing
 from crowddesk.exchange.exporting import export, gather
 from crowddesk.exchange.names import safe_name
 from crowddesk.exchange.offers import EXPORTS
-from crowddesk.exchange.words import guarded
+from crowddesk.exchange.words import Words, guarded
+from crowddesk.exchange.writing import write_csv
 from crowddesk.methods.planning import Settings
 from crowddesk.project.project import Project
-from crowddesk.project.questions import Abstention
 from tests.exchange.helpers import bring, read, take
 from tests.makers import by_parity, make_image, number, standing, work
 
@@ -77,8 +79,22 @@ def test_excel_gets_a_byte_order_mark_only_where_it_needs_one(awkward):
     assert take(awkward, "labels", "kinds").read_bytes().startswith(b"image,label,confidence,")
 
 
+@given(
+    st.lists(st.tuples(st.floats(-1e9, 1e9) | st.just(np.nan), st.text('a",;\n é'), st.integers(-999, 999)))
+)
+def test_numbers_and_text_read_back_from_csv(rows):
+    floats, texts, ints = ([row[place] for row in rows] for place in range(3))
+    stream = io.StringIO(newline="")
+    write_csv(
+        {"x": np.array(floats), "t": Words.of(texts), "n": np.array(ints), "m": np.array(ints) / 4}, stream
+    )
+    found = list(csv.reader(io.StringIO(stream.getvalue(), newline="")))[1:]
+    assert [float(row[0] or "nan") for row in found] == pytest.approx(floats, abs=1e-6, nan_ok=True)
+    assert [row[1:] for row in found] == [[t, str(n), f"{n / 4:g}"] for t, n in zip(texts, ints, strict=True)]
+
+
 def test_a_long_table_goes_on_in_the_next_sheet(awkward, monkeypatch):
-    monkeypatch.setattr(writing, "EXCEL_ROWS", 10)
+    monkeypatch.setattr(xlsx_writing, "EXCEL_ROWS", 10)
     book = openpyxl.load_workbook(take(awkward, "answers", name="a.xlsx"))
     assert {page.title: page.max_row for page in book} == {"Answers": 11, "Answers 2": 11, "Answers 3": 5}
 
@@ -152,7 +168,7 @@ def test_labels_say_what_they_rest_on(project):
     project.add_job("three", "label", ["even", "odd", "never"], overlap=1)
     sitting = project.begin("three", "Cy")
     question = sitting.next_question()
-    sitting.answer(question, Abstention.UNUSABLE, note="=blurred")
+    sitting.report([question], note="=blurred")
     a, b, c, d, e = [f"img{n}.png" for n in range(6) if f"img{n}.png" != question.images[0]][:5]
     rows = [
         (a, "Ana", "even", ""),
@@ -287,7 +303,7 @@ def test_an_export_that_stops_leaves_no_half_file(awkward, what):
     before = sorted(folder.iterdir())
 
     def stop_once_writing(done, total):
-        if sorted(folder.iterdir()) != before or (what == "workbook" and total > 100 and done > 12):
+        if sorted(folder.iterdir()) != before:
             raise Cancelled
 
     with pytest.raises(Cancelled):

@@ -1,7 +1,5 @@
 """The earlier imports, each of which can be switched off and on."""
 
-from functools import partial
-
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QCheckBox
 
@@ -24,7 +22,9 @@ def _show(desk: Desk, owner: QObject, found: list[Batch]) -> None:
         return
     dialog, lines = Dialog(owner, _TITLE, 540), column(spacing=10)
 
-    def flip(batch: Batch, box: QCheckBox, on: bool) -> None:
+    def flip(batch: Batch, box: QCheckBox) -> None:
+        on = box.isChecked()
+
         def failed(error: CrowdDeskError) -> None:
             box.setChecked(not on)
             dialog.complain(error)
@@ -35,7 +35,7 @@ def _show(desk: Desk, owner: QObject, found: list[Batch]) -> None:
         box = QCheckBox(literal(batch.name))
         box.setChecked(batch.on)
         box.setAccessibleDescription(batch.holds)
-        box.clicked[bool].connect(partial(flip, batch, box))
+        box.clicked.connect(lambda _=False, batch=batch, box=box: flip(batch, box))
         lines.addLayout(column(box, row(22, label(batch.holds, "muted", wrap=True)), spacing=0))
     lines.addStretch()
     text = (

@@ -75,6 +75,7 @@ class Choices(Form):
         self.rows.setContentsMargins(0, 0, 0, 0)
         self.rows.setVerticalSpacing(6)
         self._jobs, self._wanted_job, self._from_folders = jobs, job_id, from_folders
+        self._changed = changed
         self._shown_kind: str | None = None
         self.part = self._box("Folders" if from_folders else "Sheet", {}, reread)
         self.encoding = self._box("Letters", _ENCODINGS, reread)
@@ -151,7 +152,9 @@ class Choices(Form):
     def shown_details(self) -> list[str] | None:
         """The job's, with what this table changes."""
         job, imported = self.chosen_job(), self.columns.ticked()
-        return job and [*(name for name in job.shown_details if name not in imported), *self.shown.ticked()]
+        if job is None:
+            return None
+        return [*(name for name in job.shown_details if name not in imported), *self.shown.ticked()]
 
     def arrange(self) -> None:
         """Show the rows that this kind of table needs."""
@@ -192,7 +195,7 @@ class Choices(Form):
         job = self.chosen_job()
         self._wanted_job = job.id if job else None
         self._offer_shown()
-        self.changed()
+        self._changed()
 
     def _offer_shown(self) -> None:
         job = self.chosen_job()
@@ -201,13 +204,13 @@ class Choices(Form):
     def _box(
         self, caption: str, options: Mapping[str, str], picked: Callable[[], object] | None = None
     ) -> QComboBox:
-        box = self.choice(caption, options, "")
+        box = named(QComboBox(), caption)
+        _fill(box, options, next(iter(options), None))
+        box.currentIndexChanged.connect(lambda: (picked or self._changed)())
+        self.rows.addRow(caption, box)
         box.setPlaceholderText("Choose a column")
         box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         box.setMinimumContentsLength(26)
-        if picked:
-            box.currentIndexChanged.disconnect()
-            box.currentIndexChanged.connect(lambda: picked())
         return box
 
     def _field(self, caption: str) -> QLineEdit:

@@ -30,7 +30,8 @@ def export_dialog(desk: Desk, owner: QObject, job_id: int) -> None:
     grid.setHorizontalSpacing(18)
     grid.setVerticalSpacing(7)
     grid.setColumnStretch(1, 1)
-    choices, offered = QButtonGroup(dialog), []
+    choices = QButtonGroup(dialog)
+    offered: list[str] = []
     for title, names in _GROUPS.items():
         heading = label(title, "strong")
         heading.setContentsMargins(0, 8, 0, 0)

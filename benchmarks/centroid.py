@@ -6,6 +6,7 @@ import time
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -39,12 +40,12 @@ def normal(n: int, dimensions: int) -> Case:
     return case
 
 
-def ranked(make: Callable) -> Case:
+def ranked(make: Callable, truth: Callable = lambda crowd: crowd.true_scores()) -> Case:
     """The error is the share of items that are more central."""
 
     def case(seed: int) -> tuple:
         crowd = make(seed)
-        return crowd, crowd.true_scores().argsort().argsort() / crowd.n
+        return crowd, truth(crowd).argsort().argsort() / crowd.n
 
     return case
 
@@ -139,13 +140,14 @@ def main_table(seeds: range) -> None:
 
 
 def other_shapes(seeds: range) -> None:
-    """The adaptive method gets a quarter of the answers that the paper's is expected to take."""
-    few, team = seeds[: max(len(seeds) // 5, 1)], {"annotators": TEAM}
+    """The adaptive method gets a quarter, and half, of the answers that the paper's is expected to take."""
+    few, team = seeds[: max(len(seeds) // 10, 1)], {"annotators": TEAM}
     shapes = {
         "60 items, 5-D normal": (ranked(drawn("normal", 60, 5)), {}, seeds),
         "60 items, human-like": (ranked(lambda seed: human_like(60, seed)), {}, seeds),
         "5,000 items, 5-D normal": (ranked(drawn("normal", 5000, 5)), {"cycles": 9}, few),
         "300 items, 4-D log-normal": (ranked(drawn("lognormal", 300, 4)), {}, seeds),
+        "the same, ranked by odd rate": (ranked(drawn("lognormal", 300, 4), Geometric.odd_rates), {}, seeds),
         "groups of 100, 40 and 20": (
             ranked(lambda seed: human_like_groups([100, 40, 20], seed)[0]),
             {},
@@ -159,19 +161,21 @@ def other_shapes(seeds: range) -> None:
             seeds,
         ),
     }
-    heading("shape", "runs", "paper's answers", "its error", "our answers", "our error", "shortlist holds it")
+    heading("shape", "runs", "paper's answers", "its error", "adaptive, a quarter", "adaptive, half",
+            "shortlist holds it")  # fmt: skip
     for name, (case, options, runs) in shapes.items():
 
         def paper(crowd, seed, options=options):
             return find(crowd, seed, method="paper", **options)
 
-        def ours(crowd, seed, options=options):
+        def adaptive(crowd, seed, part, options=options):
             papers = expected_answers(crowd.n, Settings("paper", cycles=options.get("cycles", 6)))
-            return find(crowd, seed, budget=papers // 4, **options)
+            return find(crowd, seed, budget=papers // part, **options)
 
-        theirs, own = measure(case, {"paper": paper, "ours": ours}, runs).values()
-        row(name, len(runs), f"{theirs['answers'].mean():,.0f}", mean_error(theirs),
-            f"{own['answers'].mean():,.0f}", mean_error(own), f"{own['held'].mean():.0%}")  # fmt: skip
+        ways = {"paper": paper, "quarter": partial(adaptive, part=4), "half": partial(adaptive, part=2)}
+        theirs, quarter, half = measure(case, ways, runs).values()
+        row(name, len(runs), f"{theirs['answers'].mean():,.0f}", *map(mean_error, (theirs, quarter, half)),
+            f"{np.mean([quarter['held'], half['held']]):.0%}")  # fmt: skip
 
 
 def groups(seeds: range) -> None:

@@ -33,6 +33,14 @@ class Geometric:
         points = self.points if items is None else self.points[items]
         return cdist(points, points).sum(axis=1)
 
+    def odd_rates(self) -> np.ndarray:
+        """Each item's rate of being odd beside two others; in skewed data the least is not the medoid's."""
+        from scipy.spatial.distance import cdist
+
+        distances = cdist(self.points, self.points)
+        odd = [np.count_nonzero(distances < np.minimum.outer(own, own)) for own in distances]
+        return (np.array(odd) - (self.n - 1)) / ((self.n - 1) * (self.n - 2))
+
 
 class HumanLike:
     """People who pick a pair, or a candidate, with probability proportional to exp(dot product)."""

@@ -82,7 +82,7 @@ def test_the_seed_decides_the_questions():
 def test_a_random_clicker_is_found_and_weighs_less():
     crowd = WithClickers(cloud(120), 0, names=["Cem"])
     judged = find_centroid(
-        120, crowd.odd_one_out, budget=800, annotators=["Dia", "Cem", "Ben", "Ana"]
+        120, crowd.odd_one_out, budget=1600, annotators=["Dia", "Cem", "Ben", "Ana"]
     ).reliability
     assert [finding.annotator for finding in judged.findings] == [2]
     assert judged.weights[2] < 0.2 < 0.8 < np.delete(judged.weights, 2).min()

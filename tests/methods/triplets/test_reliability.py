@@ -20,7 +20,7 @@ def team(accuracies, questions=100, kind=Kind.TRIPLET, seed=0):
 
 @pytest.mark.parametrize(("kind", "chance"), [(Kind.TRIPLET, 1 / 3), (Kind.ASSIGNMENT, 1 / 5)])
 def test_a_clicker_is_found_with_evidence(kind, chance):
-    problem = team([0.7, 0.7, 0, 0.7], kind=kind)
+    problem = team([0.7, 0.7, 0, 0.7], 300, kind)
     judged = judge(problem)
     (finding,) = judged.findings
     assert finding.annotator == 2

@@ -28,6 +28,12 @@ def export(what: str, job: str, name: str = "out.csv") -> Path:
     return Path(name)
 
 
+def accuracy(found: pd.Series, truth: pd.Series) -> float:
+    share = (found[truth.index] == truth).mean()
+    assert share > 0.75, "a plain vote does better, so the export was misread"
+    return share
+
+
 def check_crowd_kit(truth: pd.Series) -> str:
     from crowdkit.aggregation import DawidSkene
 
@@ -38,7 +44,7 @@ def check_crowd_kit(truth: pd.Series) -> str:
     columns = pd.read_csv(data_folder() / "labels" / "labelme" / "answers.csv")
     direct = crowddesk.aggregate(columns.task, columns.worker, columns.label, gold=truth[:0])
     assert pd.Series(direct.labels, direct.tasks)[ours.index].eq(ours).mean() > 0.99
-    return f"its Dawid-Skene is {(found[truth.index] == truth).mean():.1%} right"
+    return f"its Dawid-Skene is {accuracy(found, truth):.1%} right"
 
 
 def check_cleanlab(truth: pd.Series) -> str:
@@ -48,7 +54,7 @@ def check_cleanlab(truth: pd.Series) -> str:
     chances = pd.read_csv(export("labels", "scenes"), index_col="image").filter(like="p_").loc[wide.index]
     result = get_label_quality_multiannotator(wide, chances.to_numpy(), verbose=False)
     found = result["label_quality"].consensus_label
-    return f"its consensus is {(found[truth.index] == truth).mean():.1%} right"
+    return f"its consensus is {accuracy(found, truth):.1%} right"
 
 
 def check_cblearn() -> str:

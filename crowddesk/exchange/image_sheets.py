@@ -56,7 +56,7 @@ def ranking(outcome: Outcome) -> Sheet:
         "picked": estimate.picked,
         "index": outcome.places,
     }
-    return _sorted(_with_facts(outcome, _by_file(outcome, sheet)), _spread(rank, outcome.files[1]))
+    return _in_order(outcome, sheet, rank)
 
 
 def clusters(outcome: Outcome) -> Sheet:
@@ -84,8 +84,7 @@ def clusters(outcome: Outcome) -> Sheet:
         "centroid": Words.pick(outcome.paths, np.append(estimate.centroids, NONE)[estimate.assignments]),
         "index": outcome.places,
     }
-    order = _spread(rank + estimate.assignments * float(problem.n), outcome.files[1])
-    return _sorted(_with_facts(outcome, _by_file(outcome, sheet)), order)
+    return _in_order(outcome, sheet, rank + estimate.assignments * float(problem.n))
 
 
 def _status(outcome: Outcome, marks: dict[str, Bools]) -> Words:
@@ -136,5 +135,9 @@ def _with_facts(outcome: Outcome, sheet: Sheet) -> Sheet:
     return sheet
 
 
-def _sorted(sheet: Sheet, keys: NDArray[Any]) -> Sheet:
-    return rows_of(sheet, np.argsort(keys, stable=True))
+def _in_order(outcome: Outcome, by_item: Sheet, keys: NDArray[Any]) -> Sheet:
+    """The job's own files only, sorted by their items' keys."""
+    items = outcome.files[1]
+    rows = np.flatnonzero(items != NONE)
+    sheet = _with_facts(outcome, _by_file(outcome, by_item))
+    return rows_of(sheet, rows[np.argsort(keys[items[rows]], stable=True)])

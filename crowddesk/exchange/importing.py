@@ -1,5 +1,6 @@
 """Matching a table to a project. Nothing is written: the result is a preview, which `batches.apply` stores."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple, Self
@@ -159,6 +160,16 @@ def prepare(table: Table, layout: Layout, target: Target, progress: Progress = q
     return Prepared(
         table.name, target.job_name, " and ".join(parts), remarks, finder.unmatched, new, answers, gold
     )
+
+
+def likely_job(project: Project, labels: Collection[str]) -> int | None:
+    """The label job that has most of these labels among its classes, if it has at least half."""
+    shares = {
+        job.id: sum(project.jobs.classes(job).names().find(label) is not None for label in labels)
+        for job in project.jobs.all()
+    }
+    best = max(shares, key=shares.__getitem__, default=None)
+    return best if best and 2 * shares[best] >= max(len(labels), 1) else None
 
 
 class _Finder:

@@ -73,6 +73,7 @@ def read_grid(path: Path, sheet: str = "", encoding: str = "", progress: Progres
             data = stream.read()
     except OSError as error:
         raise InputError(f"“{path}” cannot be read: {(error.strerror or str(error)).lower()}.") from error
+    name = path.name.encode(errors="replace").decode()  # it is stored, and may hold stray bytes
     for signature, cause in _OTHER_FORMATS.items():
         if data.startswith(signature):
             raise InputError(f"“{path.name}” {cause}.")
@@ -80,8 +81,8 @@ def read_grid(path: Path, sheet: str = "", encoding: str = "", progress: Progres
         if data.startswith(b"PK\3\4"):
             from crowddesk.exchange.xlsx_reading import read_workbook
 
-            return read_workbook(path.name, data, sheet, progress)
-        return _read_text(path.name, data, encoding, progress)
+            return read_workbook(name, data, sheet, progress)
+        return _read_text(name, data, encoding, progress)
     except MemoryError:
         raise InputError(f"There is not enough memory to read “{path.name}”; split it into parts.") from None
 

@@ -74,7 +74,7 @@ class Choices(Form):
         super().__init__(changed)
         self.rows.setContentsMargins(0, 0, 0, 0)
         self.rows.setVerticalSpacing(6)
-        self._jobs, self._wanted_job, self._from_folders = jobs, job_id, from_folders
+        self._jobs, self.wanted_job, self._from_folders = jobs, job_id, from_folders
         self._changed = changed
         self._shown_kind: str | None = None
         self.part = self._box("Folders" if from_folders else "Sheet", {}, reread)
@@ -186,14 +186,14 @@ class Choices(Form):
     def _offer_jobs(self) -> None:
         kind = self.kind.currentData()
         jobs = [job for job in self._jobs if kind == "facts" or (job.kind == "label") != (kind == "triplets")]
-        wanted = [job for job in jobs if job.id == self._wanted_job] or jobs
+        wanted = [job for job in jobs if job.id == self.wanted_job] or (jobs if kind == "facts" else [])
         options = {job.name: job.name for job in jobs} | ({} if kind == "facts" else {"": "A new job"})
         _fill(self.job, options, wanted[0].name if wanted else "")
         self._offer_shown()
 
     def _job_picked(self) -> None:
         job = self.chosen_job()
-        self._wanted_job = job.id if job else None
+        self.wanted_job = job.id if job else None
         self._offer_shown()
         self._changed()
 

@@ -1,7 +1,7 @@
 """An import with its preview. Reading and matching run in the background, again after every choice."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Qt
 
 from crowddesk.errors import CrowdDeskError
 from crowddesk.exchange.batches import Stored, apply
-from crowddesk.exchange.importing import Prepared, Target, prepare
+from crowddesk.exchange.importing import Prepared, Target, likely_job, prepare
 from crowddesk.exchange.layout import Layout, Unclear, work_out
 from crowddesk.exchange.reading import WESTERN, WhichSheet
 from crowddesk.exchange.subfolders import SOURCE, folder_levels, likely_level, subfolder_table
@@ -36,6 +36,8 @@ class _Read:
     parts: Mapping[Any, str] = field(default_factory=dict)
     """The sheets or the levels of subfolders to choose from."""
     part: object = None
+    job_id: int | None = None
+    """The job whose classes fit the labels."""
 
 
 class ImportDialog(Dialog):
@@ -69,8 +71,12 @@ class ImportDialog(Dialog):
         def work(progress: Progress) -> _Read:
             target = desk.wait(lambda project: Target.of(project, job.name if job else ""))
             if path is None:
-                return _read_folders(target, given, part)
-            return _read_file(path, target, given, part or "", encoding, progress)
+                read = _read_folders(target, given, part)
+            else:
+                read = _read_file(path, target, given, part or "", encoding, progress)
+            headings = [read.layout.label] if read.layout.label else read.layout.columns
+            labels = [cell for heading in headings for cell in read.table.sample(heading)]
+            return replace(read, job_id=desk.wait(lambda project: likely_job(project, labels)))
 
         self._table = None
         self._busy("Reading…")
@@ -86,6 +92,7 @@ class ImportDialog(Dialog):
             f"{self.windowTitle()}: {counted(len(table.rows), 'row' if self._path else 'image')}"
         )
         self._doubt.say(read.doubt and f"{read.doubt} Please check the choices below.")
+        self.choices.wanted_job = self.choices.wanted_job or read.job_id
         self.choices.offer_parts(read.parts, read.part)
         if table.grid.encoding == WESTERN:
             self.choices.show_rows({self.choices.encoding: True})

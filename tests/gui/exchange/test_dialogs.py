@@ -47,7 +47,7 @@ def test_unclear_columns_are_picked(project, desk):
     assert "Not ready" in text_of(shown)
     assert "--" not in text_of(shown) + shown.preview.details.toPlainText()
     pick(shown.choices.worker, "by")
-    pick(shown.choices.job, "A new job")
+    assert shown.choices.job.currentText() == "A new job"
     click(shown, "Import")
     assert standing(project, "mine") == {("img0.png", "Ana"): "a", ("img0.png", "Ben"): "b"}
     assert [job.name for job in desk.overview.jobs] == ["kinds", "mine"]
@@ -84,7 +84,8 @@ def test_triplets_go_into_a_job_of_their_kind(project, desk):
 
 
 def test_another_code_page_can_be_picked(desk):
-    shown = begin(desk, "task,worker,label\nimg0.png,Иван,кошка\n".encode("cp1251"))
+    text = "task,worker,label\nimg0.png,Иван,кошка\n"
+    shown = begin(desk, text.encode("cp1251"), job_id=desk.overview.jobs[0].id)
     pick(shown.choices.encoding, "Cyrillic")
     assert "кошка" in shown.preview.details.toPlainText()
 

@@ -77,7 +77,7 @@ def main() -> None:
 
     show("accuracy, %", "Crowd-Kit", "CROWDLAB", "no pictures", "pictures", "calibration")
     compare("labelme, all 2,547 answers", labelme, scenes)
-    for each in (1, 3):
+    for each in (2, 3):
         compare(f"flowers, {each} simulated answers each", simulate(rng, kinds, sloppy, each), flowers)
 
     print()

@@ -11,7 +11,7 @@ from crowddesk.methods.labels.intervals import Interval, unknown, wilson
 from crowddesk.methods.problem import NONE, Floats, Ints, Problem
 from crowddesk.progress import Progress, quiet
 
-GROWTH_SHARES = (1 / 16, 1 / 8, 1 / 4, 1 / 2, 1)
+GROWTH_SHARES = (1 / 16, 1 / 8, 1 / 4, 1 / 2, 3 / 4, 1)
 
 
 @dataclass(frozen=True)
@@ -75,16 +75,19 @@ def held_out_accuracy(
 
 
 def growth_curve(problem: Problem, progress: Progress = quiet) -> Growth:
-    """Refit on the answers about a growing random part of the images. An image without a label scores 0."""
-    item = problem.answers.shown[:, 0]
-    answered = np.unique(item)
-    rank = np.zeros(problem.n)
-    rank[answered[np.argsort(mix(answered))]] = np.arange(1, len(answered) + 1)
+    """Refit on a growing part of the answers, in the order of a job: a first answer on each image, then a second.
+
+    An image without a label scores 0.
+    """
+    answers, item = problem.answers, problem.answers.shown[:, 0].astype(np.int64)
+    order = np.lexsort((mix(item * problem.annotators + answers.annotator), answers.targeted, item))
+    turn = np.arange(len(order)) - np.searchsorted(item[order], item[order])
+    order = order[np.lexsort((mix(item[order]), turn))]
     points: dict[int, float] = {}
     for step, share in enumerate(GROWTH_SHARES):
-        rows = rank[item] <= share * len(answered)
-        if rows.any() and problem.usable.any():
+        rows = order[: round(share * len(order))]
+        if len(rows) and problem.usable.any():
             part = replace(problem, answers=problem.answers.where(rows))
             result = estimate(part, progress=stage(progress, step, len(GROWTH_SHARES)))
-            points[int(rows.sum())] = float(result.confidence[problem.usable].mean())
+            points[len(rows)] = float(result.confidence[problem.usable].mean())
     return Growth(np.array(list(points), np.intp), np.array(list(points.values()), float))

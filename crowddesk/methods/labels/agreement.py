@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from crowddesk.methods.labels.indexing import compact, sums
 from crowddesk.methods.labels.intervals import Interval, unknown, wilson
 from crowddesk.methods.labels.votes import Votes
 from crowddesk.methods.problem import Floats, Ints, Problem
@@ -57,11 +58,10 @@ def agreement(problem: Problem, ordinal: bool = False, progress: Progress = quie
     votes = _overlap(problem)
     if not len(votes):
         return Agreement(unknown(), unknown(), [], ordinal, 0)
-    grades = _distances(np.arange(votes.classes, dtype=float) if ordinal else None, votes.classes)
     pairs = []
     for annotator in range(votes.annotators):
         progress(annotator, votes.annotators)
-        pairs += _cohen_with_later_colleagues(votes, annotator, grades)
+        pairs += _cohen_with_later_colleagues(votes, annotator, ordinal)
     return Agreement(_alpha(votes, ordinal), _fleiss(votes), pairs, ordinal, len(votes))
 
 
@@ -103,7 +103,7 @@ def _distances(positions: Floats | None, classes: int) -> Floats:
 
 
 def _sum_per_item(votes: Votes, values: Floats) -> Floats:
-    return np.bincount(votes.item, values, votes.n)[votes.per_item > 0].astype(float)
+    return sums(votes.item, values, votes.n)[votes.per_item > 0]
 
 
 def _unequal_pairs(votes: Votes) -> Floats:
@@ -119,7 +119,7 @@ def _alpha(votes: Votes, ordinal: bool) -> Interval:
         ranks = np.cumsum(totals) - totals / 2
         distances = _distances(ranks, votes.classes)
         position = ranks[votes.label] / max(np.ptp(ranks), _NO_SPREAD)
-        within = 2 * (sizes * _sum_per_item(votes, position**2) - _sum_per_item(votes, position) ** 2)
+        within: Floats = 2 * (sizes * _sum_per_item(votes, position**2) - _sum_per_item(votes, position) ** 2)
     else:
         distances, within = _distances(None, votes.classes), _unequal_pairs(votes)
     to_all = distances @ totals
@@ -147,53 +147,59 @@ def _fleiss(votes: Votes) -> Interval:
     )
 
 
-def _cohen_with_later_colleagues(votes: Votes, annotator: int, distances: Floats) -> list[PairKappa]:
+def _cohen_with_later_colleagues(votes: Votes, annotator: int, ordinal: bool) -> list[PairKappa]:
     own, other = votes.beside(annotator)
-    later = np.flatnonzero(votes.annotator[other] > annotator)
-    later = later[np.argsort(votes.annotator[other[later]], kind="stable")]
-    colleagues, starts = np.unique(votes.annotator[other[later]], return_index=True)
-    return [
-        PairKappa(annotator, colleague, _cohen(votes.label[own[rows]], votes.label[other[rows]], distances))
-        for colleague, rows in zip(colleagues.tolist(), np.split(later, starts)[1:], strict=True)
-    ]
+    later = votes.annotator[other] > annotator
+    first, second = votes.label[own[later]], votes.label[other[later]]
+    colleagues, group = compact(votes.annotator[other[later]], votes.annotators)
+    sizes = np.bincount(group, minlength=len(colleagues))
+    span = max(votes.classes - 1, 1) ** 2
 
+    def to_all(labels: Ints, others: Ints) -> Floats:
+        """For each of `labels`, its distances to all the `others` of the same pair of people, added up."""
+        if ordinal:
+            total, squares = (sums(group, others**power, len(sizes))[group] for power in (1, 2))
+            return np.asarray((sizes[group] * labels**2 - 2 * labels * total + squares) / span)
+        equal = sums(group * votes.classes + others, np.ones(len(group)), len(sizes) * votes.classes)
+        return np.asarray(sizes[group] - equal[group * votes.classes + labels])
 
-def _cohen(first: Ints, second: Ints, distances: Floats) -> Interval:
-    items = len(first)
-    if items < 2:
-        return unknown(items)
-    observed = distances[first, second]
-    to_second, to_first = _total_distance(first, second, distances), _total_distance(second, first, distances)
-    expected = to_second.sum()
-    return _coefficient(
-        observed.mean(),
-        expected / items**2,
-        (observed.sum() - observed) / (items - 1),
-        (expected - to_second - to_first + observed) / (items - 1) ** 2,
+    each = (first - second) ** 2 / span if ordinal else (first != second).astype(float)
+    to_second, to_first = to_all(first, second), to_all(second, first)
+    observed, expected = sums(group, each, len(sizes)), sums(group, to_second, len(sizes))
+    rest = np.maximum(sizes - 1, 1)[group]
+    ratios = _ratio(
+        (observed[group] - each) / rest, (expected[group] - to_second - to_first + each) / rest**2
     )
+    scatter = (
+        sums(group, (ratios - (sums(group, ratios, len(sizes)) / sizes)[group]) ** 2, len(sizes)) / sizes
+    )
+    figures = (
+        column.tolist() for column in (colleagues, observed / sizes, expected / sizes**2, scatter, sizes)
+    )
+    return [PairKappa(annotator, who, _interval(*row)) for who, *row in zip(*figures, strict=True)]
 
 
-def _total_distance(labels: Ints, others: Ints, distances: Floats) -> Floats:
-    """For each of `labels`, its distances to all the `others` added up."""
-    if len(labels) < len(distances):
-        return np.asarray(distances[labels[:, None], others].sum(1))
-    return np.asarray((distances @ np.bincount(others, minlength=len(distances)))[labels])
+def _ratio(observed: Floats, expected: Floats) -> Floats:
+    return observed / np.maximum(expected, _NO_SPREAD)
 
 
 def _coefficient(
     observed: float, expected: float, observed_without: Floats, expected_without: Floats
 ) -> Interval:
-    """A coefficient and its interval, from the disagreements overall and without each image in turn.
+    """From the disagreements overall, and without each image in turn."""
+    ratios = _ratio(observed_without, expected_without)
+    return _interval(observed, expected, float(ratios.var()), len(ratios))
 
-    The jackknife gives the variance. The interval is Wilson's for the observed disagreement at that variance,
-    so that it stays below 1 and does not shrink to nothing when a few images happen to agree perfectly.
+
+def _interval(observed: float, expected: float, scatter: float, items: int) -> Interval:
+    """`scatter` is the variance of the coefficient over leaving out each image, which gives the jackknife's.
+
+    The interval is Wilson's for the observed disagreement at that variance, so that it stays below 1 and does
+    not shrink to nothing when a few images happen to agree perfectly.
     """
-    items = len(observed_without)
     if items < 2 or expected < _NO_SPREAD:
         return unknown(items)
-    ratios = observed_without / np.maximum(expected_without, _NO_SPREAD)
-    variance = (items - 1) * float(ratios.var()) * expected**2
-    spread = observed * (1 - observed)
+    variance, spread = (items - 1) * scatter * expected**2, observed * (1 - observed)
     trials = spread / variance if min(spread, variance) > _NO_SPREAD else items * min(1, 2 * expected)
     rate = wilson(observed, trials, items)
     value, low, high = (float(1 - each / expected) for each in (rate.value, rate.high, rate.low))

@@ -140,7 +140,7 @@ def _has_a_weak_class(record: Record) -> bool:
 
 def _habits(annotator: int, record: Record, score: Score, team: Floats, labels: Ints) -> list[Finding]:
     """What explains this person's errors, if it is beyond doubt and their colleagues do not do the same."""
-    if score.reliability.high == 1:
+    if score.reliability.high == 1:  # as between two people alone, where either could be at fault
         return []
     truth, met = labels[record.items], record.counts.sum(1)
     rates = record.counts / np.maximum(met, 1e-9)[:, None]
@@ -151,7 +151,7 @@ def _habits(annotator: int, record: Record, score: Score, team: Floats, labels: 
     # How much their answers depend on the class at all: a swap is a pattern, and guessing is none.
     pattern = float(record.weights @ np.abs(rates - usual).sum(1)) / 2
     noise = float(record.weights @ (np.sqrt(usual * (1 - usual)).sum() / np.sqrt(record.trials + 1))) / 2
-    reach = record.reliability(2.3).high
+    reach = score.reliability.high
     if pattern < noise + 0.12 and reach < score.chance + 0.6 * (rest_reliability - score.chance):
         wrong, favourite = record.items[truth != record.given], int(usual.argmax())
         if usual[favourite] >= 0.85:
@@ -197,7 +197,7 @@ def _pace(problem: Problem, seconds: Floats | None) -> tuple[Floats, list[Findin
     timed = timed[np.lexsort((answers.shown[timed, 0], seconds[timed], answers.annotator[timed]))]
     sizes = np.bincount(answers.annotator[timed], minlength=problem.annotators)
     quickest_first = np.split(timed, np.cumsum(sizes))
-    for annotator in np.flatnonzero(sizes):
+    for annotator in np.flatnonzero(sizes).tolist():
         pace[annotator] = np.median(seconds[quickest_first[annotator]])
     compared, found = np.flatnonzero(sizes >= FEWEST_TIMED), []
     for annotator in compared.tolist() if len(compared) > 1 else []:

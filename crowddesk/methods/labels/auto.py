@@ -25,14 +25,14 @@ SLIP = 0.3
 """Before any evidence, the chance that an answer is given at random."""
 TEAM_STRENGTH = 30.0
 SKILL_STRENGTH = 1.5
-ROW_STRENGTH = 2.5
+ROW_STRENGTH = 5.0
 """The weights of the three priors: in answers per class, in errors, and in answers per class."""
 
-CROWD_BLEND, CROWD_VOTES = 0.55, 10
+CROWD_BLEND, CROWD_VOTES = 0.7, 10
 """The most of the vote that an E-step blends in because an item has many votes, and where half of it does."""
 NEWCOMER_BLEND, NEWCOMER_ANSWERS = 0.8, 15
 """The same for annotators of whom little is known, by their answers per class."""
-CREDIBLE = 0.4
+CREDIBLE = 0.45
 """In that vote, an answer counts in full if it proves right at least this often."""
 
 TEMPERATURE = 1.12
@@ -73,11 +73,11 @@ def learn(votes: Votes, item_prior: Floats | None = None, progress: Progress = q
     slips, blend = _slips(votes), _blend(votes)[candidates.item]
     if hints is not None:
         blend *= hints[candidates.item] == NONE  # the outside prior holds these items steady instead
-    early = witnessed[candidates.item] if votes.selective else None
+    early = witnessed[candidates.item]
     belief = posterior = candidates.share
     for step in range(MOST_STEPS):
         progress(step, MOST_STEPS)
-        waiting = early is not None and step < FIRST_STEPS
+        waiting = votes.selective and step < FIRST_STEPS
         rates = _rates(candidates, belief * early if waiting else belief, slips, votes.annotators)
         sizes = sums(candidates.label, belief, votes.classes) + alone + 1
         log_prior = np.log(sizes / sizes.sum())
@@ -143,12 +143,14 @@ def _rates(candidates: Candidates, belief: Floats, slips: Floats, annotators: in
     counts = candidates.count(belief)
     team = sums(cells.entry, counts, slips.size).reshape(slips.shape) + TEAM_STRENGTH * slips
     team /= team.sum(1, keepdims=True)
-    team_error = 1 - team.diagonal()
     totals = sums(cells.row, counts, classes * annotators).reshape(classes, annotators)
+    # A rare class leans on the error rate of all classes, or it would soak up the slips on the common ones.
+    class_error, sizes = 1 - team.diagonal(), totals.sum(1) + 1e-9
+    team_error = (class_error * sizes + class_error @ sizes / classes) / (sizes + sizes.mean())
     wrong = sums(cells.annotator, counts * ~cells.right, annotators)
     multiple = (wrong + SKILL_STRENGTH) / (team_error @ totals + SKILL_STRENGTH)
     error = np.minimum(team_error[:, None] * multiple, max(0.95, 1 - 1 / classes))
-    return Rates(cells, counts, totals, error, team / team_error[:, None], ROW_STRENGTH)
+    return Rates(cells, counts, totals, error, team / class_error[:, None], ROW_STRENGTH)
 
 
 def _error_correlation(candidates: Candidates, posterior: Floats, votes: Votes) -> float:
@@ -156,7 +158,7 @@ def _error_correlation(candidates: Candidates, posterior: Floats, votes: Votes) 
     cells, size = candidates.cells, votes.classes * votes.annotators
     counts = candidates.count(posterior)
     error = sums(cells.row, counts * ~cells.right, size) / (sums(cells.row, counts, size) + 1e-9)
-    residual = ~cells.right - error[cells.row]
+    residual: Floats = ~cells.right - error[cells.row]
     total, squares = candidates.total(residual), candidates.total(residual**2)
     sizes = votes.per_item[candidates.item]
     weight = posterior / sizes

@@ -13,6 +13,8 @@ FACTOR_SPREAD = 0.5
 MISLEADING = np.array([0, 0.03, 0.08, 0.15, 0.25])
 """Shares of images on which the answers say nothing, however well they agree."""
 MISLEADING_PRIOR = np.array([0.6, 0.2, 0.1, 0.06, 0.04])
+HALF_HEEDED = 10
+"""So many gold labels get half of their say: the first few are seldom a fair sample."""
 MOST_CELLS = 200_000
 """Gold items times classes. More would tell no more about two numbers."""
 
@@ -42,4 +44,7 @@ def _fit(scores: Floats, right: Bools) -> tuple[float, float]:
     fit = np.log(np.where(right, confidence, 1 - confidence) + 0.005).sum(2)
     fit += np.log(MISLEADING_PRIOR) - (np.log(FACTORS)[:, None] / FACTOR_SPREAD) ** 2 / 2
     weights = softmax(fit.ravel()).reshape(fit.shape)
-    return float(np.exp(weights.sum(1) @ np.log(FACTORS))), float(weights.sum(0) @ MISLEADING)
+    # Gold that says nothing, as that of a few reviewed images does, must leave the confidence as it is.
+    misleading = max(float((weights.sum(0) - MISLEADING_PRIOR) @ MISLEADING), 0)
+    heed = len(right) / (len(right) + HALF_HEEDED)
+    return float(np.exp(heed * weights.sum(1) @ np.log(FACTORS))), heed * misleading

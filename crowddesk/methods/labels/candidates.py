@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from crowddesk.methods.labels.fit import float_type
-from crowddesk.methods.labels.indexing import compact, ranges, sums
+from crowddesk.methods.labels.indexing import compact, ranges, repeat, sums
 from crowddesk.methods.labels.votes import Votes
 from crowddesk.methods.problem import NONE, Bools, Floats, Ints
 
@@ -19,7 +19,7 @@ FEW_VOTES = 3
 
 def open_items(votes: Votes, most_links: float) -> Bools:
     """The items that can be open to every class within a number of links: all, those with few votes, or none."""
-    few = votes.per_item <= FEW_VOTES
+    few: Bools = votes.per_item <= FEW_VOTES
     if len(votes) * votes.classes <= most_links:
         return np.ones(votes.n, bool)
     return few & (votes.per_item[few].sum() * votes.classes <= max(most_links, 2e6))
@@ -61,13 +61,13 @@ class Candidates:
         sizes = votes.per_item[item]
         vote = ranges(votes.starts[item], sizes)
         pairs = votes.annotators * votes.classes
-        keys = np.repeat(label * pairs, sizes) + votes.pair[vote]
+        keys = repeat(label * pairs, sizes) + votes.pair[vote]
         distinct, link_cell = compact(keys, votes.classes * pairs)
         true, pair = np.divmod(distinct, pairs)
         annotator, given = np.divmod(pair, votes.classes)
         row, entry = true * votes.annotators + annotator, true * votes.classes + given
         cells = Cells(true, annotator, given, row, entry, true == given)
-        return cls(item, label, share, np.repeat(np.arange(len(item)), sizes), link_cell, cells)
+        return cls(item, label, share, repeat(np.arange(len(item)), sizes), link_cell, cells)
 
     @cached_property
     def _groups(self) -> tuple[Ints, Ints]:

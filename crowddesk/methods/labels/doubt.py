@@ -15,7 +15,7 @@ LEARNING_VOTES = 30_000
 """A larger job plans from a model of about this many of its votes."""
 SCORED_AT_ONCE = 600_000
 """Votes times classes."""
-RARE_COST = 6.0
+RARE_COST = 3.0
 """At most, missing a rare class is this many times worse than another error."""
 
 
@@ -41,7 +41,7 @@ def in_doubt(
     searched = unseen[items[: len(risks)]]
     found = np.flatnonzero((risks > tolerated) & searched)
     gains = risks[found] / np.sqrt(votes.per_item[items[found]])
-    count_unseen = len(found) * np.count_nonzero(unseen[items]) // max(np.count_nonzero(searched), 1)
+    count_unseen = len(found) * np.count_nonzero(unseen[items]) // max(int(searched.sum()), 1)
     return Doubt(items[found[np.argsort(-gains, kind="stable")]], int(count), int(count_unseen))
 
 
@@ -53,7 +53,7 @@ def _risks(votes: Votes, items: Ints, tolerated: float, wanted: int) -> Floats:
         some = votes.about(part)
         scores = team.rates.evidence(some, quiet) + team.log_prior[:, None]
         risks.append(risk(scores / team.temperature(some.per_item), team))
-        found += np.count_nonzero(risks[-1] > tolerated)
+        found += int(np.count_nonzero(risks[-1] > tolerated))
         if found >= max(wanted, 1):
             break
     return np.concatenate(risks)

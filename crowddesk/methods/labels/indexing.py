@@ -4,6 +4,8 @@ import numpy as np
 
 from crowddesk.methods.problem import Bools, Floats, Ints
 
+_PART = 20_000
+
 
 def compact(keys: Ints, size: int) -> tuple[Ints, Ints]:
     """The distinct keys, all below `size`, in order, and each key's place among them."""
@@ -17,9 +19,17 @@ def compact(keys: Ints, size: int) -> tuple[Ints, Ints]:
     return distinct, place[keys]
 
 
+def repeat(values: Ints, sizes: Ints) -> Ints:
+    """`np.repeat` in parts, since it holds the interpreter lock and would stall the window."""
+    if len(values) <= _PART:
+        return np.repeat(values, sizes)
+    parts = (slice(start, start + _PART) for start in range(0, len(values), _PART))
+    return np.concatenate([np.repeat(values[part], sizes[part]) for part in parts])
+
+
 def ranges(starts: Ints, sizes: Ints) -> Ints:
     """The ranges of the given starts and sizes, one after the other."""
-    return np.repeat(starts - (np.cumsum(sizes) - sizes), sizes) + np.arange(sizes.sum())
+    return repeat(starts - (np.cumsum(sizes) - sizes), sizes) + np.arange(sizes.sum())
 
 
 def sums(index: Ints, values: Floats | Ints | Bools, size: int) -> Floats:

@@ -28,8 +28,8 @@ VISIBILITY_STRENGTH = 5.0
 CAREFUL, CERTAIN = 0.07, 0.995
 """Unanimous answers are never overruled if the team dissents this seldom, or if they are this sure."""
 FITTING_CELLS = 50_000
-TOGETHER = 1.2
-"""People and pictures are misled by the same images, so their joint log odds are divided by this."""
+VOTES_ALONE, PICTURES_ALONE = 0.1, 0.25
+"""People and pictures are often misled together, so the result keeps these shares of each one's own opinion."""
 
 
 @dataclass(frozen=True)
@@ -161,7 +161,9 @@ def with_pictures(
         scores = log_scores(votes, team, cancel)
         scores += lift
         scores[:, looks.items[silent]] = np.log(opinion[:, silent])
-    scores[:, looks.items[~silent]] /= TOGETHER
+    both = looks.items[~silent]
+    apart = VOTES_ALONE * softmax(alone[:, both]) + PICTURES_ALONE * opinion[:, ~silent]
+    scores[:, both] = np.log(apart + (1 - VOTES_ALONE - PICTURES_ALONE) * softmax(scores[:, both]))
     _keep_careful_labels(votes, alone, scores)
     return Pictured(trust, team, scores, opinion)
 

@@ -38,7 +38,7 @@ def divide(problem: Problem, settings: Settings, annotators: list[int]) -> list[
         lists = [np.flatnonzero(own) for own in unseen]
         return [as_asks(items, items[:0], seed) for items, seed in zip(lists, seeds, strict=True)]
 
-    wanted, targeted = _round(needs, len(annotators), unseen.any(0))
+    wanted, targeted = _round(needs, len(annotators), np.asarray(unseen.any(0)))
     wanted = np.minimum(wanted, unseen.sum(0))
     if wanted.sum() > needs.budget_left:
         order = shuffled(np.arange(problem.n), settings.seed)

@@ -27,7 +27,7 @@ def similar_order(features: Floats, items: Ints) -> Ints:
             order += group[_walk(points[group], previous)].tolist()
         else:
             groups += [group[half] for half in _halves(points[group], previous)]
-    return items[np.concatenate([np.array(order, np.intp), np.flatnonzero(lengths == 0)])]
+    return np.concatenate([items[order], items[lengths == 0]])
 
 
 def _halves(points: Floats, previous: Floats) -> tuple[Ints, Ints]:

@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from crowddesk.methods.labels.indexing import ranges
+from crowddesk.methods.labels.indexing import ranges, repeat
 from crowddesk.methods.problem import NONE, Bools, Ints, Problem
 
 
@@ -38,7 +38,9 @@ class Votes:
         key = ((item.astype(np.int64) << people_bits | answers.annotator) << class_bits | answers.choice)[
             keep
         ]
-        key.sort()
+        if (key[1:] < key[:-1]).any():
+            # Short keys sort twice as fast.
+            key = np.sort(key.astype(np.min_scalar_type(key.max()))).astype(np.int64)
         label, annotator = key & (1 << class_bits) - 1, key >> class_bits & (1 << people_bits) - 1
         item = key >> people_bits + class_bits
         gold = np.where(problem.usable, problem.fixed, NONE)
@@ -48,7 +50,7 @@ class Votes:
     def about(self, items: Ints) -> Self:
         """The votes on some items, which are numbered from 0 in the order given."""
         sizes = self.per_item[items]
-        rows, item = ranges(self.starts[items], sizes), np.repeat(np.arange(len(items)), sizes)
+        rows, item = ranges(self.starts[items], sizes), repeat(np.arange(len(items)), sizes)
         return replace(
             self,
             n=len(items),
@@ -88,7 +90,7 @@ class Votes:
         sizes = self.per_item[self.item[own]]
         other = ranges(self.starts[self.item[own]], sizes)
         colleague = self.annotator[other] != annotator
-        return np.repeat(own, sizes)[colleague], other[colleague]
+        return repeat(own, sizes)[colleague], other[colleague]
 
 
 def without(problem: Problem, annotators: Iterable[int]) -> Problem:

@@ -16,6 +16,8 @@ from crowddesk.progress import Progress
 FEWEST_ANSWERS = 5
 MOST_CELLS = 500_000
 """Answers times classes that judge one person."""
+COLLEAGUES_UNKNOWN = 1.5
+"""The variance is this much larger because the colleagues' own reliability is an estimate too."""
 _STEPS = 12
 
 
@@ -48,12 +50,13 @@ class Record:
         """The reliability of someone who always gives the commonest class."""
         return float(self.weights.max()) if len(self.items) else 1 / len(self.counts)
 
-    def reliability(self, z: float = 1.96) -> Interval:
+    def reliability(self) -> Interval:
         """The mean recall over the classes."""
         if len(self.items) < FEWEST_ANSWERS or self.chance > 0.8 or self.trials.sum() < 2:
             return unknown(len(self.items))
         mean = float(self.weights @ (self.counts.diagonal() / np.maximum(self.counts.sum(1), 1e-9)))
-        return wilson(mean, 1 / float((self.weights**2 / (self.trials + 1e-9)).sum()), len(self.items), z)
+        variance = COLLEAGUES_UNKNOWN * float((self.weights**2 / (self.trials + 1e-9)).sum())
+        return wilson(mean, 1 / variance, len(self.items))
 
 
 @dataclass(frozen=True)

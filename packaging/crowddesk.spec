@@ -21,6 +21,7 @@ analysis = Analysis(
     [str(ROOT / "packaging/entry.py")],
     pathex=[str(ROOT)],
     hiddenimports=pruning.imported_by_name(),
+    datas=pruning.package_data(),
     excludes=pruning.unused_modules(),
 )
 binaries = pruning.needed_binaries(analysis.binaries)

@@ -43,6 +43,12 @@ def imported_by_name() -> list[str]:
     return [*own, *(f"PIL.{name}ImagePlugin" for name in PILLOW_PLUGINS)]
 
 
+def package_data() -> list[tuple[str, str]]:
+    """The package's files that are not code, each with its folder in the bundle."""
+    files = [path for path in (ROOT / "crowddesk").rglob("*.*") if path.suffix not in (".py", ".pyc")]
+    return [(str(path), str(path.parent.relative_to(ROOT))) for path in files]
+
+
 def unused_modules() -> list[str]:
     """SciPy's parts import one another inside functions, so an analysis of imports would take all of them."""
     import PIL

@@ -6,7 +6,6 @@ import os
 import runpy
 import shutil
 import subprocess
-import sys
 import venv
 from collections.abc import Mapping, Sequence
 from functools import cache
@@ -49,7 +48,7 @@ def emptied(folder: Path) -> Path:
 @cache
 def python() -> Path:
     """This computer's Python in an environment of its own, with uv and the pinned packages."""
-    folder = CACHE / f"python-{sys.version_info.major}.{sys.version_info.minor}"
+    folder = CACHE / "python"
     program = folder / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
     if not (program.exists() and shutil.which("uv", path=str(program.parent))):
         require([] if importlib.util.find_spec("ensurepip") else ["python3-venv"])

@@ -35,12 +35,14 @@ def show_about(window: QWidget) -> Dialog:
         "Third-party licences", lambda: show_help(window).open_page(DOCS / "licences.md"), primary=False
     )
     full_texts = [button("Full texts", lambda: _show_full_texts(dialog))] if FULL_TEXTS.exists() else []
+    close = button("Close", dialog.accept, "primary")
     dialog.lay_out(
         row(icon, (column(None, label("CrowdDesk", "title"), versions, None, spacing=4), 1), spacing=16),
         label("Label, rank and group a folder of images with your team, offline.", wrap=True),
         label(_CREDITS, "muted", wrap=True),
-        buttons=[licences, *full_texts, None, button("Close", dialog.accept, "primary")],
+        buttons=[licences, *full_texts, None, close],
     )
+    close.setFocus()
     dialog.open()
     return dialog
 

@@ -152,7 +152,8 @@ def _set_table(table: QTextTable) -> None:
     style.setBorderStyle(QTextFrameFormat.BorderStyle.BorderStyle_Solid)
     style.setBorderBrush(QColor(colours().line))
     style.setCellPadding(6)
-    style.setBottomMargin(12)
+    style.setTopMargin(8)
+    style.setBottomMargin(6)
     table.setFormat(style)
 
 

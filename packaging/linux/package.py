@@ -53,6 +53,8 @@ def _lay_out(folder: Path) -> Path:
     """The files as they are installed."""
     tree = tools.emptied(folder / "tree")
     program = shutil.copytree(folder / "crowddesk", tree / "opt/crowddesk", symlinks=True)
+    # A Python built from source has 30 MB of debugging symbols. The wheels' libraries do not survive stripping.
+    tools.run("strip", "--strip-debug", *program.glob("*/libpython*"), *program.glob("*/*/lib-dynload/*.so"))
     icons = "usr/share/icons/hicolor"
     places = {
         "usr/share/applications/crowddesk.desktop": RESOURCES / "crowddesk.desktop",

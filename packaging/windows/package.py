@@ -14,7 +14,7 @@ PROGRAM_FILES = Path(os.environ.get("PROGRAMFILES(X86)", ""))
 def build(name: str, model: Path | None) -> list[Path]:
     makensis = _makensis()
     python, launcher, env = (
-        ([tools.python()], [], {}) if NATIVE else (wine.python(), ["wine"], wine.ENVIRONMENT)
+        ([tools.python()], [], {}) if NATIVE else (wine.python(), wine.WINE, wine.ENVIRONMENT)
     )
     folder = tools.freeze("windows", python, model, env)
     program, setup = folder / "crowddesk", tools.DIST / f"{name}-windows-setup.exe"

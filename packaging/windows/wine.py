@@ -19,6 +19,8 @@ ENVIRONMENT = {
     "DISPLAY": "",
     "LC_ALL": "C.UTF-8",
 }
+# Windows' Python cannot start when its output is a Linux file, so Wine always gets a pipe.
+WINE = ["bash", "-c", 'set -o pipefail; wine "$@" < /dev/null 2>&1 | cat', "wine"]
 
 
 def python() -> list[str | Path]:
@@ -34,7 +36,7 @@ def python() -> list[str | Path]:
         tools.run("wineserver", "--wait", env=ENVIRONMENT)
         shutil.copyfile(PYTHON / "ucrtbase.dll", PREFIX / "drive_c/windows/system32/ucrtbase.dll")
         (PREFIX / "ready").touch()
-    return ["wine", PYTHON / "python.exe"]
+    return [*WINE, PYTHON / "python.exe"]
 
 
 def _fetch_python() -> None:

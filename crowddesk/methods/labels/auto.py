@@ -146,7 +146,8 @@ def _rates(candidates: Candidates, belief: Floats, slips: Floats, annotators: in
     totals = sums(cells.row, counts, classes * annotators).reshape(classes, annotators)
     # A rare class leans on the error rate of all classes, or it would soak up the slips on the common ones.
     class_error, sizes = 1 - team.diagonal(), totals.sum(1) + 1e-9
-    team_error = (class_error * sizes + class_error @ sizes / classes) / (sizes + sizes.mean())
+    pooled = (class_error * sizes + class_error @ sizes / classes) / (sizes + sizes.mean())
+    team_error = np.minimum(class_error, pooled)
     wrong = sums(cells.annotator, counts * ~cells.right, annotators)
     multiple = (wrong + SKILL_STRENGTH) / (team_error @ totals + SKILL_STRENGTH)
     error = np.minimum(team_error[:, None] * multiple, max(0.95, 1 - 1 / classes))

@@ -22,7 +22,8 @@ def open_items(votes: Votes, most_links: float) -> Bools:
     few: Bools = votes.per_item <= FEW_VOTES
     if len(votes) * votes.classes <= most_links:
         return np.ones(votes.n, bool)
-    return few & (votes.per_item[few].sum() * votes.classes <= max(most_links, 2e6))
+    affordable = votes.per_item[few].sum() * votes.classes <= max(most_links, 2e6)
+    return few if affordable else np.zeros(votes.n, bool)
 
 
 @dataclass(frozen=True)

@@ -143,7 +143,7 @@ class Needs:
     @cached_property
     def picture_risk(self) -> Floats | None:
         """Per item, its risk with the pictures' help; None if they are of none."""
-        if self.looks is None:
+        if self.looks is None or self.problem.classes < 2:
             return None
         team = learn(self.votes)
         pictured = with_pictures(self.votes, self.looks, team, log_scores(self.votes, team))

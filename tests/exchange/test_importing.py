@@ -1,12 +1,16 @@
 import json
 
 import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
 from crowddesk.errors import InputError, StorageError
 from crowddesk.exchange import batches
 from crowddesk.exchange.importing import Target, prepare
 from crowddesk.exchange.layout import Layout, work_out
+from crowddesk.exchange.offers import LAYOUTS
 from crowddesk.exchange.subfolders import subfolder_table
+from crowddesk.exchange.table import Table
 from crowddesk.project.project import Project
 from tests.exchange.helpers import bring, read, take
 from tests.makers import make_image, standing
@@ -210,3 +214,35 @@ def test_subfolder_names_as_gold_or_as_an_annotator(tmp_path):
         assert standing(project, "pets") == {(path, "Folders"): label for path, label in expected.items()}
         with pytest.raises(InputError, match="4 levels down"):
             subfolder_table(project.images.index().files, 4)
+
+
+CELLS = [
+    "",
+    "task",
+    "worker",
+    "label",
+    "odd",
+    "a",
+    "b",
+    "c",
+    "img0.png",
+    "img1.png",
+    "img2",
+    "1",
+    "-",
+    '"',
+    "É",
+]
+
+
+@settings(max_examples=150, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.lists(st.lists(st.sampled_from(CELLS), max_size=5), max_size=5), st.sampled_from(["", *LAYOUTS]))
+def test_any_table_gets_a_preview_or_a_sentence(project, rows, kind):
+    path = project.path.with_name("any.csv")
+    path.write_text("\n".join(map(",".join, rows)), "utf-8")
+    try:
+        table = Table.read(path)
+        said = prepare(table, work_out(table, Layout(kind)), Target.of(project, "new")).summary + "."
+    except InputError as error:
+        said = str(error)
+    assert said.endswith(".")

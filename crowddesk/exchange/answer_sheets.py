@@ -8,7 +8,7 @@ from crowddesk.exchange.outcome import Outcome, marked
 from crowddesk.exchange.reading import MAX_CELLS
 from crowddesk.exchange.sheets import Sheet, rows_of
 from crowddesk.exchange.words import Words
-from crowddesk.methods.problem import CANT_TELL, NONE, UNUSABLE, Bools, Kind
+from crowddesk.methods.problem import CANT_TELL, NONE, UNUSABLE, Bools, Ints, Kind
 from crowddesk.methods.triplets.questions import is_vote
 
 
@@ -63,12 +63,27 @@ def wide(outcome: Outcome) -> Sheet:
 
 
 def triplets(outcome: Outcome) -> Sheet:
+    """Odd-one-out answers, the odd image first."""
+    answers = outcome.snapshot.problem.answers
+    rows = np.flatnonzero(is_vote(outcome.snapshot.problem) & (answers.kind == Kind.TRIPLET))
+    shown = answers.shown[rows, :3].reshape(-1, 3)
+    odd_first = np.argsort(shown != answers.choice[rows, None], axis=1, stable=True)
+    odd, one, other = np.take_along_axis(shown, odd_first, 1).T
+    return _indexed(outcome, rows, {"odd": odd, "other1": one, "other2": other})
+
+
+def comparisons(outcome: Outcome) -> Sheet:
+    """Assignments as cblearn's plain triplets: a row for each candidate that was passed over."""
+    answers = outcome.snapshot.problem.answers
+    votes = is_vote(outcome.snapshot.problem) & (answers.kind == Kind.ASSIGNMENT)
+    candidates = answers.shown[:, 1:]
+    rows, places = np.nonzero(votes[:, None] & (candidates != NONE) & (candidates != answers.choice[:, None]))
+    items = {"anchor": answers.shown[rows, 0], "near": answers.choice[rows], "far": candidates[rows, places]}
+    return _indexed(outcome, rows, items)
+
+
+def _indexed(outcome: Outcome, rows: Ints, items: dict[str, Ints]) -> Sheet:
     """The indices are those in the `index` column of the ranking and of the clusters."""
-    problem = outcome.snapshot.problem
-    rows = is_vote(problem) & (problem.answers.kind == Kind.TRIPLET)
-    shown = problem.answers.shown[rows, :3].reshape(-1, 3)
-    odd_first = np.argsort(shown != problem.answers.choice[rows, None], axis=1, stable=True)
-    items = dict(zip(("odd", "other1", "other2"), np.take_along_axis(shown, odd_first, 1).T, strict=True))
     return {
         **{heading: outcome.places[column] for heading, column in items.items()},
         "worker": _workers(outcome).where(rows),

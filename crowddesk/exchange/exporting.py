@@ -32,6 +32,7 @@ SHEETS: dict[str, Callable[[Outcome], Sheet]] = {
     "answers": answer_sheets.answers,
     "wide": answer_sheets.wide,
     "triplets": answer_sheets.triplets,
+    "comparisons": answer_sheets.comparisons,
 }
 _MOST_WIDE_CELLS = 2_000_000
 """Beyond this a workbook goes without the wide sheet, which only repeats the answers."""

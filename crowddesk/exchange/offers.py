@@ -34,5 +34,6 @@ EXPORTS = {
     "confusion": Offer("Confusion matrices", "What each person answers for each class", ("label",)),
     "agreement": Offer("Agreement", "Krippendorff's alpha, and Fleiss' and Cohen's kappa", ("label",)),
     "triplets": Offer("Triplets for cblearn", "Three indices a row, the odd one first", _ALL[1:]),
+    "comparisons": Offer("Comparisons for cblearn", "Assignments as anchor, near and far", ("cluster",)),
     "label-studio": Offer("Label Studio", "Tasks with all their annotations", ("label",), ".json"),
 }

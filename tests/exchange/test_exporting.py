@@ -258,6 +258,17 @@ def test_triplet_jobs(project, kind, table):
     assert "Heikinheimo, H." in Page(take(project, "report", "looks", "report.html")).text
 
 
+def test_assignments_become_comparisons(project):
+    project.add_job("looks", "cluster")
+    asked = [q for q in work(project, "looks", "Ana", limit=20) if q.kind == "assignment"]
+    expected = [(q.images[0], by_parity(q), far) for q in asked for far in q.options if far != by_parity(q)]
+    rows = read(take(project, "comparisons", "looks"))
+    assert rows
+    assert sorted(
+        tuple(f"img{row[part]}.png" for part in ("anchor", "near", "far")) for row in rows
+    ) == sorted(expected)
+
+
 @pytest.mark.parametrize("kind", ["label", "centroid", "cluster"])
 def test_every_export_works_before_the_first_answer(project, kind):
     project.add_job("empty", kind, ["a", "b"] if kind == "label" else [])

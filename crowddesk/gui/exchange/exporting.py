@@ -18,7 +18,7 @@ from crowddesk.progress import Progress
 _GROUPS = {
     "Results": ("labels", "ranking", "clusters", "report", "workbook", "folders"),
     "The team's work": ("answers", "wide", "annotators", "confusion", "agreement"),
-    "For other programs": ("triplets", "label-studio"),
+    "For other programs": ("triplets", "comparisons", "label-studio"),
 }
 
 

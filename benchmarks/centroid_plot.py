@@ -1,14 +1,18 @@
-"""Error against answers as a small SVG: one panel per crowd and one line per method."""
+"""Quality against answers as a small SVG: one panel per crowd and one line per method."""
 
 from math import log
 
 WIDTH, HEIGHT, LEFT, TOP, BOTTOM = 260, 220, 40, 30, 180
 COLOURS = {"adaptive": "#0072b2", "paper": "#d55e00"}
-FEWEST, MOST, LARGEST_ERROR = 100, 8000, 0.3
+FEWEST, MOST = 100, 8000
 
 
-def plot(panels: dict[str, dict[str, list[tuple[float, float]]]]) -> str:
-    """`panels` maps a title to each method's (answers, error) points."""
+def plot(
+    panels: dict[str, dict[str, list[tuple[float, float]]]],
+    measure: str = "error",
+    ticks: tuple[float, ...] = (0, 0.1, 0.2, 0.3),
+) -> str:
+    """`panels` maps a title to each method's (answers, value) points. The axis ends at the last tick."""
     width = WIDTH * len(panels)
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{HEIGHT}" font-family="sans-serif" '
@@ -16,15 +20,18 @@ def plot(panels: dict[str, dict[str, list[tuple[float, float]]]]) -> str:
     ]
     for index, (title, lines) in enumerate(panels.items()):
         parts.append(f'<g transform="translate({index * WIDTH})">')
-        parts.append(_text(LEFT, 16, f"{title}: error", 'font-weight="bold"'))
-        for error in (0, 0.1, 0.2, 0.3):
-            parts.append(f'<path d="M{LEFT} {_y(error):.0f}H{_x(MOST):.0f}" stroke="#ddd"/>')
-            parts.append(_text(LEFT - 6, _y(error) + 4, error, 'text-anchor="end"'))
+        parts.append(_text(LEFT, 16, f"{title}: {measure}", 'font-weight="bold"'))
+        for tick in ticks:
+            parts.append(f'<path d="M{LEFT} {_y(tick / ticks[-1]):.0f}H{_x(MOST):.0f}" stroke="#ddd"/>')
+            parts.append(_text(LEFT - 6, _y(tick / ticks[-1]) + 4, tick, 'text-anchor="end"'))
         for answers in (125, 500, 2000, 8000):
             parts.append(_text(_x(answers), BOTTOM + 15, f"{answers:,}", 'text-anchor="middle"'))
         parts.append(_text(_x(900), BOTTOM + 32, "answers", 'text-anchor="middle"'))
         for method, points in lines.items():
-            colour, places = COLOURS[method], [(_x(answers), _y(error)) for answers, error in points]
+            colour, places = (
+                COLOURS[method],
+                [(_x(answers), _y(value / ticks[-1])) for answers, value in points],
+            )
             path = " ".join(f"{x:.0f},{y:.0f}" for x, y in places)
             parts.append(f'<polyline points="{path}" fill="none" stroke="{colour}" stroke-width="2"/>')
             parts += [f'<circle cx="{x:.0f}" cy="{y:.0f}" r="3" fill="{colour}"/>' for x, y in places]
@@ -37,8 +44,8 @@ def _x(answers: float) -> float:
     return LEFT + (WIDTH - LEFT - 20) * log(answers / FEWEST) / log(MOST / FEWEST)
 
 
-def _y(error: float) -> float:
-    return BOTTOM - (BOTTOM - TOP) * error / LARGEST_ERROR
+def _y(share: float) -> float:
+    return BOTTOM - (BOTTOM - TOP) * share
 
 
 def _text(x: float, y: float, words: object, attributes: str) -> str:

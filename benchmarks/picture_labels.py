@@ -5,6 +5,8 @@
 It needs crowd-kit, cleanlab and scikit-learn, and computes the features once.
 """
 
+import warnings
+
 import numpy as np
 
 from benchmarks.data import data_folder
@@ -15,8 +17,8 @@ from crowddesk.methods.labels.estimate import estimate
 SEEDS = range(100, 110)
 
 
-def crowdlab(data: LabelSet, features: np.ndarray) -> float:
-    """Its documented recipe, retrained three times, with the best of four penalties picked in hindsight."""
+def crowdlab(data: LabelSet, features: np.ndarray) -> tuple[float, float]:
+    """With scikit-learn's defaults, and the best in hindsight of four penalties and up to three retrainings."""
     from cleanlab.multiannotator import get_label_quality_multiannotator, get_majority_vote_label
     from sklearn.linear_model import LogisticRegression
     from sklearn.model_selection import StratifiedKFold, cross_val_predict
@@ -24,7 +26,7 @@ def crowdlab(data: LabelSet, features: np.ndarray) -> float:
     wide = np.full((len(data.truth), data.worker.max() + 1), np.nan)
     wide[data.item, data.worker] = data.label
     points, scores = centred(features), []
-    for penalty in (0.3, 1, 10, 100):
+    for penalty in (1, 0.3, 10, 100):
         labels = get_majority_vote_label(wide)
         for _ in range(3):
             model, folds = LogisticRegression(C=penalty, max_iter=500), StratifiedKFold(5)
@@ -32,7 +34,7 @@ def crowdlab(data: LabelSet, features: np.ndarray) -> float:
             found = get_label_quality_multiannotator(wide, held_out, verbose=False)
             labels = found["label_quality"]["consensus_label"].to_numpy()
             scores.append(100 * np.mean(labels == data.truth))
-    return max(scores)
+    return scores[0], max(scores)
 
 
 def ours(data: LabelSet, features: np.ndarray | None) -> np.ndarray:
@@ -40,7 +42,7 @@ def ours(data: LabelSet, features: np.ndarray | None) -> np.ndarray:
 
 
 def compare(name: str, data: LabelSet, features: np.ndarray) -> None:
-    peers = measure(crowd_kit_dawid_skene(data), data.truth)[0], crowdlab(data, features)
+    peers = measure(crowd_kit_dawid_skene(data), data.truth)[0], *crowdlab(data, features)
     show(name, *peers, ours(data, None)[0], *ours(data, features)[:2])
 
 
@@ -49,10 +51,10 @@ def planned(name: str, data: LabelSet, features: np.ndarray, budget: int | None)
     for seed in SEEDS:
         run = data.replay(budget, seed, features=features, predict=budget is None)
         overall = measure(run.probabilities, data.truth)
-        predicted = measure(run.probabilities[run.predicted], data.truth[run.predicted])
-        rows.append([run.votes.sum(), *overall[:2], predicted[1]])
-    answers, accuracy, *calibration = np.mean(rows, 0)
-    show(name, round(answers), accuracy, np.min(rows, 0)[1], *calibration)
+        alone = run.probabilities[run.predicted], data.truth[run.predicted]
+        rows.append([run.votes.sum(), *overall[:2], measure(*alone)[1] if run.predicted.any() else np.nan])
+    answers, accuracy, *calibration = np.nanmean(rows, 0)
+    show(name, round(answers), accuracy, min(row[1] for row in rows), *calibration)
 
 
 def harm(name: str, make) -> None:
@@ -66,6 +68,7 @@ def harm(name: str, make) -> None:
 
 
 def main() -> None:
+    warnings.filterwarnings("ignore", "breaking ties", module="cleanlab")
     labelme, tasks = load("labelme")
     paths, features = folder_features(data_folder() / "images" / "labelme")
     scenes = features[[paths.index(task) for task in tasks]].astype(np.float32)
@@ -75,7 +78,7 @@ def main() -> None:
     flowers, rng = features[order].astype(np.float32), np.random.default_rng(100)
     sloppy, careful = (0.15, 0.2, 0.25, 0.3, 0.35), (0.03, 0.03, 0.03)
 
-    show("accuracy, %", "Crowd-Kit", "CROWDLAB", "no pictures", "pictures", "calibration")
+    show("accuracy, %", "Crowd-Kit", "CROWDLAB", "its best", "no pictures", "pictures", "calibration")
     compare("labelme, all 2,547 answers", labelme, scenes)
     for each in (2, 3):
         compare(f"flowers, {each} simulated answers each", simulate(rng, kinds, sloppy, each), flowers)

@@ -1,22 +1,24 @@
 """How far to rely on each annotator of a label job, and what to tell them."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
+from crowddesk.methods.labels.colleagues import PairTable, agreement_with, shared_with
 from crowddesk.methods.labels.estimate import LabelEstimate
 from crowddesk.methods.labels.findings import Finding
 from crowddesk.methods.labels.fit import stage
-from crowddesk.methods.labels.indexing import sums
 from crowddesk.methods.labels.intervals import Interval, unknown, wilson
 from crowddesk.methods.labels.review import count_table
 from crowddesk.methods.labels.votes import Votes
-from crowddesk.methods.labels.witness import Record, Witnesses
+from crowddesk.methods.labels.witness import FEWEST_ANSWERS, Record, Witnesses
 from crowddesk.methods.problem import NONE, Floats, Ints, Problem
 from crowddesk.progress import Progress, quiet
 
 STRICT_Z = 3.0
 """Many pairs of classes are tested for each person, so a finding needs more than the usual 1.96."""
+ENOUGH_GOLD = 20
 FEWEST_TIMED = 20
 FAST = 0.4
 """Much faster means at most this share of the others' time."""
@@ -44,9 +46,9 @@ class Score:
 class Judgement:
     scores: list[Score]
     findings: list[Finding]
-    agreement: Floats
+    agreement: PairTable
     """Annotators x annotators: the share of equal answers on untargeted overlap, NaN where there is none."""
-    shared: Ints
+    shared: PairTable
     """Annotators x annotators: on how many images."""
 
 
@@ -58,24 +60,29 @@ def judge(
     The figures come from people and gold alone, whatever the method. `estimate` picks the evidence to show.
     """
     people, answers = problem.annotators, problem.answers
-    agreement, shared = _agreement(Votes.of(problem, ~answers.targeted), stage(progress, 0, 3))
-    votes = Votes.of(problem)
-    witnesses = Witnesses.of(problem, stage(progress, 1, 3)) if problem.classes > 1 else None
+    votes, untargeted = Votes.of(problem), Votes.of(problem, ~answers.targeted)
+    agreement, shared = (PairTable(partial(row_of, untargeted)) for row_of in (agreement_with, shared_with))
+    witnesses = Witnesses.of(problem, stage(progress, 0, 2)) if problem.classes > 1 else None
     pace, findings = _pace(problem, seconds)
     abstentions = np.bincount(answers.annotator[answers.choice < 0], minlength=people)
-    scores, suspects = [], []
+    scores, suspects, nothing = [], [], np.full(problem.classes, np.nan)
     team = np.zeros((problem.classes, problem.classes))
     for annotator, rows in enumerate(votes.rows_by_annotator):
-        stage(progress, 2, 3)(annotator, people)
+        stage(progress, 1, 2)(annotator, people)
         gold = _gold_accuracy(votes, rows)
-        nothing = np.full(problem.classes, np.nan)
         score = Score(
-            len(rows), int(abstentions[annotator]), unknown(), 1.0, nothing, gold, float(pace[annotator])
+            len(rows),
+            int(abstentions[annotator]),
+            unknown(),
+            1 / problem.classes,
+            nothing,
+            gold,
+            float(pace[annotator]),
         )
-        if witnesses is not None:
+        if witnesses is not None and len(witnesses.fair.rows_by_annotator[annotator]) >= FEWEST_ANSWERS:
             record = witnesses.record(annotator)
             reliability = record.reliability()
-            if np.count_nonzero(shared[annotator]) == 1 and gold.count < FEWEST_TIMED and reliability.known:
+            if reliability.known and gold.count < ENOUGH_GOLD and np.count_nonzero(shared[annotator]) == 1:
                 reliability = _between_two(reliability, record, float(np.nanmax(agreement[annotator])))
             recall = record.recall if reliability.known else nothing
             score = replace(score, reliability=reliability, chance=record.chance, recall=recall)
@@ -109,17 +116,6 @@ def items_in_cell(
 def _answers_of(problem: Problem, annotator: int | None) -> tuple[Ints, Ints]:
     votes = Votes.of(problem, None if annotator is None else problem.answers.annotator == annotator)
     return votes.item, votes.label
-
-
-def _agreement(votes: Votes, progress: Progress) -> tuple[Floats, Ints]:
-    people = votes.annotators
-    equal, shared = np.zeros((people, people), np.float32), np.zeros((people, people), np.int32)
-    for annotator in range(people):
-        progress(annotator, people)
-        own, other = votes.beside(annotator)
-        shared[annotator] = np.bincount(votes.annotator[other], minlength=people)
-        equal[annotator] = sums(votes.annotator[other], votes.label[own] == votes.label[other], people)
-    return np.where(shared > 0, equal / np.maximum(shared, 1), np.nan), shared
 
 
 def _gold_accuracy(votes: Votes, rows: Ints) -> Interval:
@@ -174,12 +170,12 @@ def _gold_findings(votes: Votes, scores: list[Score], explained: set[int]) -> li
     """Who does clearly worse on gold than the rest, where no other finding says why."""
     right = np.array([score.gold.value * score.gold.count if score.gold.known else 0 for score in scores])
     asked = np.array([score.gold.count for score in scores])
-    found = []
+    all_right, all_asked, found = right.sum(), asked.sum(), []
     for annotator, score in enumerate(scores):
-        rest = asked.sum() - asked[annotator]
+        rest = all_asked - asked[annotator]
         if annotator in explained or not rest or not score.gold.known:
             continue
-        usual = wilson((right.sum() - right[annotator]) / rest, rest, 0).low
+        usual = wilson((all_right - right[annotator]) / rest, rest, 0).low
         if wilson(score.gold.value, score.gold.count, 0, STRICT_Z).high < usual - 0.1:
             rows = votes.rows_by_annotator[annotator]
             gold = votes.gold[votes.item[rows]]

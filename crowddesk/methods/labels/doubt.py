@@ -33,7 +33,7 @@ def in_doubt(
 ) -> Doubt:
     """Those of `items` whose risk is above `tolerated`. The search stops once it has `wanted` unseen ones."""
     if not len(items) or votes.classes < 2:
-        return Doubt(items, 0, 0)
+        return Doubt(items[:0], 0, 0)
     # Items with few votes are searched first, since they gain most from one more.
     items = items[np.lexsort((votes.per_item[items].astype(np.int16), ~unseen[items]))]
     risks = _risks(votes, items, tolerated, wanted) if known_risk is None else known_risk[items]

@@ -20,6 +20,8 @@ METHODS = ("adaptive", "fixed", "everyone")
 TOLERATED = {"quick": 0.15, "normal": 0.07, "thorough": 0.02}
 """The risk of a wrong label at which an image is left alone."""
 TOLERATED_WITH_BUDGET = 0.002
+PREDICTING = 3
+"""A job that stops at sure predictions allows one image this many times the risk; the mean is far lower."""
 GIVE_UP = 3
 """An image is dropped when this many people could not tell, and they are the majority."""
 JUDGING_ANSWERS = 30
@@ -80,7 +82,7 @@ class Needs:
         """The items that need their first answer."""
         wanted = (self.counts == 0) & (self.room > 0)
         if self.predicting and self.settings.predict and self.picture_risk is not None:
-            wanted &= self.picture_risk > TOLERATED[self.settings.effort]
+            wanted &= self.picture_risk > PREDICTING * TOLERATED[self.settings.effort]
         return np.flatnonzero(wanted)
 
     @cached_property
@@ -116,7 +118,10 @@ class Needs:
 
     @property
     def tolerated(self) -> float:
-        return TOLERATED[self.settings.effort] if self.settings.budget is None else TOLERATED_WITH_BUDGET
+        if self.settings.budget is not None:
+            return TOLERATED_WITH_BUDGET
+        predicted = self.predicting and self.picture_risk is not None
+        return TOLERATED[self.settings.effort] * (PREDICTING if predicted else 1)
 
     def doubt(self, among: Bools, unseen: Bools, wanted: int) -> Doubt:
         """The answered items that are still in doubt and may be asked again."""

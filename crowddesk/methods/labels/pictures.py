@@ -24,6 +24,7 @@ LEAST_GAIN = 5.0
 SHARPNESS = np.geomspace(0.7, 8, 12)
 MOST_VISIBLE = 0.98
 """Some images of every class do not look like it."""
+HARDLY_VISIBLE = 0.5
 VISIBILITY_STRENGTH = 5.0
 CAREFUL, CERTAIN = 0.07, 0.995
 """Unanimous answers are never overruled if the team dissents this seldom, or if they are this sure."""
@@ -151,18 +152,22 @@ def with_pictures(
             gain = checks.fit(reading(checks.scores)) - blind
             if gain < LEAST_GAIN:
                 return None
+            # The pictures have no say on an item that people put in a class that they cannot see.
+            unseen_class = (visible < HARDLY_VISIBLE)[alone.argmax(0)] & (votes.per_item > 0)
             trust = min(gain / (float(weights @ np.log(checks.likelihood.max(0))) - blind), 1.0)
         visible = checks.refined(reading, first_visible)
         opinion = _Reading.of(ridge[:, everywhere], reading.sharpness, visible, sizes)(ridge)
         lift = np.zeros_like(alone)
         lift[:, looks.items] = np.log(opinion / sizes[:, None].astype(opinion.dtype))
+        lift[:, unseen_class] = 0
         cancel = stage(progress, step, ROUNDS)
         team = learn(votes, lift, cancel)
         scores = log_scores(votes, team, cancel)
         scores += lift
         scores[:, looks.items[silent]] = np.log(opinion[:, silent])
-    both = looks.items[~silent]
-    apart = VOTES_ALONE * softmax(alone[:, both]) + PICTURES_ALONE * opinion[:, ~silent]
+    heard = ~silent & ~unseen_class[looks.items]
+    both = looks.items[heard]
+    apart = VOTES_ALONE * softmax(alone[:, both]) + PICTURES_ALONE * opinion[:, heard]
     scores[:, both] = np.log(apart + (1 - VOTES_ALONE - PICTURES_ALONE) * softmax(scores[:, both]))
     _keep_careful_labels(votes, alone, scores)
     return Pictured(trust, team, scores, opinion)

@@ -14,6 +14,7 @@ from crowddesk.methods.problem import NONE, Floats, Ints, Problem
 from crowddesk.progress import Progress
 
 FEWEST_ANSWERS = 5
+"""With fewer fair votes, nobody is judged."""
 MOST_CELLS = 500_000
 """Answers times classes that judge one person."""
 COLLEAGUES_UNKNOWN = 1.5
@@ -48,11 +49,11 @@ class Record:
     @property
     def chance(self) -> float:
         """The reliability of someone who always gives the commonest class."""
-        return float(self.weights.max()) if len(self.items) else 1 / len(self.counts)
+        return float(self.weights.max())
 
     def reliability(self) -> Interval:
         """The mean recall over the classes."""
-        if len(self.items) < FEWEST_ANSWERS or self.chance > 0.8 or self.trials.sum() < 2:
+        if self.chance > 0.8 or self.trials.sum() < 2:
             return unknown(len(self.items))
         mean = float(self.weights @ (self.counts.diagonal() / np.maximum(self.counts.sum(1), 1e-9)))
         variance = COLLEAGUES_UNKNOWN * float((self.weights**2 / (self.trials + 1e-9)).sum())
@@ -82,12 +83,10 @@ class Witnesses:
         return cls(votes, fair, scores, np.exp(team.log_prior), team.rates.confusion())
 
     def record(self, annotator: int) -> Record:
-        """Fit their confusion by EM, with everyone else's opinion of each image held fixed."""
+        """Fit the confusion of someone with fair votes by EM, holding the others' opinions fixed."""
         classes, rows = self.votes.classes, self.fair.rows_by_annotator[annotator]
         rows = rows[:: 1 + len(rows) * classes // MOST_CELLS]
         items, given = self.fair.item[rows], self.fair.label[rows]
-        if not len(rows):
-            return Record(items, given, np.zeros((classes, classes)), np.zeros(classes))
         named, column = np.unique(given, return_inverse=True)
         own = self.matrices[annotator][:, named]
         others = clamped(softmax(self.scores[:, items] - np.log(own)[:, column]), self.votes.gold[items])

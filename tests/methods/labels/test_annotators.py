@@ -94,6 +94,12 @@ def test_failing_gold_is_found():
     )
 
 
+def test_a_crowd_of_thousands_needs_no_table_of_all_pairs():
+    result = judged(job([(who // 2, who, who % 4 // 2) for who in range(4000)]))
+    assert np.flatnonzero(result.shared[10]).tolist() == [11] and result.agreement[10, 11] == 1
+    assert not result.scores[10].reliability.known
+
+
 def test_someone_much_faster_is_found():
     problem = crowd(TRUTH, [0.1] * 3)
     seconds = np.array([2.0, 0.5, 2.0])[problem.answers.annotator]

@@ -21,6 +21,8 @@ from crowddesk.methods.triplets.questions import (
 ANSWERS_PER_ITEM = {"quick": (2.5, 1.2), "normal": (4.5, 2.5), "thorough": (11.0, 6.0)}
 """For the first `FULL_PRICE` items and for the further ones, which only join groups that are known by then."""
 FULL_PRICE = 500
+SMALL_JOB = 24
+"""A job with fewer items needs as many answers as this one to tell how many groups it has."""
 SMALLEST_BATCH = 30
 LARGEST_BATCH = 400
 SHARED = 0.04
@@ -34,7 +36,7 @@ def budget(n: int, settings: Settings) -> int:
     if n < 3:
         return 0
     first, further = ANSWERS_PER_ITEM[settings.effort]
-    usual = round(first * min(n, FULL_PRICE) + further * max(n - FULL_PRICE, 0))
+    usual = round(first * min(max(n, SMALL_JOB), FULL_PRICE) + further * max(n - FULL_PRICE, 0))
     distinct = n * comb(n - 1, candidate_count(n))
     return min(usual if settings.budget is None else settings.budget, distinct // 2 + 2)
 

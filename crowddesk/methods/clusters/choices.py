@@ -44,7 +44,8 @@ class Choices:
     """Per answer, where its pairs start."""
     counts: Ints
     annotator: Ints
-    assignment: Bools
+    blind: Bools
+    """Per answer: an assignment whose candidates owe nothing to earlier answers."""
 
     @classmethod
     def of(cls, answers: Answers) -> tuple[Ints, Self]:
@@ -55,7 +56,12 @@ class Choices:
         annotator = np.unique(answers.annotator, return_inverse=True)[1]
         left, right = ends.reshape(2, -1)
         return items, cls(
-            left, right, np.cumsum(counts) - counts, counts, annotator, answers.kind == Kind.ASSIGNMENT
+            left,
+            right,
+            np.cumsum(counts) - counts,
+            counts,
+            annotator,
+            (answers.kind == Kind.ASSIGNMENT) & ~answers.targeted,
         )
 
 

@@ -25,9 +25,9 @@ DRAWS = 60
 SMALL_VARIANCE = 0.1
 """What the variance of a dimension tends to when the answers have no use for it."""
 USUAL_LAPSES = 0.04
-TEAM = 4
 PRIOR_WEIGHT = 10
 """How many items, or answers, those two defaults count for."""
+TEAM_PRIOR_WEIGHT = 4
 
 
 @dataclass(frozen=True)
@@ -109,17 +109,18 @@ class _Chain:
     def advance(self, step: int) -> Floats:
         """Take one step. Returns each answer's chance of being no lapse."""
         gradient, lambda_gradient, careful = self._gradients()
-        offset = self.state.copy()
+        if step > 12 and step % 2:
+            self._learn_variances(gradient)
+        offset, precision = self.state.copy(), 1 / self._variance
         if self.pictures:
             offset[:, :-1] -= self.pictures.expected(self.state[:, :-1])
-        gradient -= offset / self._variance
-        if step > 12 and step % 2:
-            self._learn_variances(offset)
+            precision[:-1] /= 1 - self.pictures.shares
+        gradient -= offset * precision
         if step > 20 and step % 4 == 3:
             self._learn_lapses(careful)
 
         self._curvature += np.float32(0.1 if step < 30 else 0.03) * (gradient**2 - self._curvature)
-        size = STEP / np.sqrt(np.maximum(self._curvature, 1 / self._variance))
+        size = STEP / np.sqrt(np.maximum(self._curvature, precision))
         pushed = self._velocity + size * gradient
         self._velocity = MOMENTUM * pushed + np.sqrt(1 - MOMENTUM**2) * self._noise(step)
         self.state += size * (pushed + self._velocity) / 2
@@ -151,9 +152,14 @@ class _Chain:
         gradient[:, :-1] -= self._lambda * gradient[:, -1:] * x
         return gradient, -float(gradient[:, -1] @ half_square), careful
 
-    def _learn_variances(self, offset: Floats) -> None:
-        squares = np.einsum("ij,ij->j", offset, self.state)
-        self._variance = (squares + PRIOR_WEIGHT * SMALL_VARIANCE) / (len(offset) + PRIOR_WEIGHT)
+    def _learn_variances(self, gradient: Floats) -> None:
+        """Widen a dimension if stretching it would raise the likelihood.
+
+        On average this is the EM step. EM itself would compound the sampler's slight excess of variance.
+        """
+        stretch = np.einsum("ij,ij->j", gradient, self.state)
+        stretch += PRIOR_WEIGHT * (SMALL_VARIANCE / self._variance - 1)
+        self._variance *= np.exp((stretch / (len(gradient) + PRIOR_WEIGHT)).clip(-0.2, 0.2))
         if self.pictures:
             self.pictures.refit(self.state[:, :-1])
 
@@ -161,7 +167,7 @@ class _Chain:
         lapses = np.bincount(self._choices.annotator, 1 - careful)
         # Each person counts about once towards the team's share, which is all there is for a single answer.
         say = 1 / (self._answered + PRIOR_WEIGHT)
-        team = (lapses @ say + TEAM * USUAL_LAPSES) / (self._answered @ say + TEAM)
+        team = (lapses @ say + TEAM_PRIOR_WEIGHT * USUAL_LAPSES) / (self._answered @ say + TEAM_PRIOR_WEIGHT)
         self._set_lapses((lapses + PRIOR_WEIGHT * team) * say)
 
     def _set_lapses(self, share: Floats) -> None:

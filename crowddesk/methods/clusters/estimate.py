@@ -7,6 +7,7 @@ import numpy as np
 from crowddesk.errors import InputError
 from crowddesk.methods.clusters.choices import votes
 from crowddesk.methods.clusters.edits import joined, with_edits
+from crowddesk.methods.clusters.forecast import forecast
 from crowddesk.methods.clusters.grouping import cut
 from crowddesk.methods.clusters.model import FOR_RESULTS, Fit, fit
 from crowddesk.methods.clusters.paper import crowd_k_means
@@ -61,7 +62,7 @@ def estimate(problem: Problem, settings: Settings, progress: Progress = quiet) -
         barely_seen=problem.usable & (model.evidence < WELL_SEEN),
         predicted=predicted,
         positions=model.positions,
-        reliability=judge(problem),
+        reliability=judge(problem, forecast(problem, settings.seed, progress)),
         answers=len(problem.answers),
     )
 

@@ -5,31 +5,36 @@ import numpy as np
 from crowddesk.methods.clusters.embedding import Embedding
 from crowddesk.methods.problem import Floats, Ints
 
-LEAST_GAP = 0.3
+# Fitted by simulation, on crowds and seeds other than those of the benchmark's table.
+FIRST_GAP, LEAST_GAP = 0.4, 0.2
+"""The least gap between the only two groups, and between two of several."""
 GAP_PER_SCATTER = 0.6
-WIDE = 4.0
-BLUR = 0.0
-LUCK = 14
-LAPSE = 0.4
-UNSURE = 0.07
-LEAK_LUCK = 0.4
-CAP = 1
-LEAK_PER_DIMENSION = 0.012
+GAP_LUCK = 14
+PLAIN, DETAIL, MOST_DETAIL = 3.5, 0.8, 1.5
+"""Once most gaps exceed PLAIN, the least gap grows by DETAIL times the excess, up to MOST_DETAIL."""
+WIDE = 1.5
+"""The scatter within groups from which people tell their members well apart."""
+LEAK_RATIO = 0.6
+LEAK_LUCK = 5
+TIGHT = 0.04
+"""Groups that leak less than this are distinct in any case."""
 
 
 def find_centres(space: Embedding, rows: Ints, most: int, lenient: float) -> Floats:
-    """Cut the rows into `most` groups, then join the least distinct pair until all pairs are distinct.
+    """Cut the rows into `most` groups, then join the nearest indistinct pair until all pairs are distinct.
 
     A `lenient` above 1 keeps groups apart that are not quite distinct yet.
     """
     points = space.positions[rows]
     labels = cut(points, min(most, len(points) // 3 + 1))
     while labels.max() > 0:
-        gap, distinct = _distinctness(space, rows, labels)
-        np.fill_diagonal(distinct, np.inf)
-        if distinct.min() * lenient > 1:
+        centres = means(points, labels)
+        gaps = ((centres[:, None] - centres) ** 2).sum(2) / 2
+        alike = _distinctness(space, rows, labels, gaps) * lenient < 1
+        np.fill_diagonal(alike, False)
+        if not alike.any():
             break
-        a, b = np.unravel_index(np.where(distinct * lenient > 1, np.inf, gap).argmin(), distinct.shape)
+        a, b = np.unravel_index(np.where(alike, gaps, np.inf).argmin(), gaps.shape)
         labels = _settled(points, np.where(labels == a, b, labels))
     return means(points, labels)
 
@@ -56,64 +61,63 @@ def closeness(points: Floats, centres: Floats) -> Floats:
     return close
 
 
-def _distinctness(space: Embedding, rows: Ints, labels: Ints) -> Floats:
+def _distinctness(space: Embedding, rows: Ints, labels: Ints, gaps: Floats) -> Floats:
     """Groups x groups, above 1 where two groups are worth keeping apart.
 
-    Their gap, the log-odds by which people prefer an item's own group, must be clear. Where people also tell
-    the members of one group well apart, any cut through a continuum has a clear gap, and the answers must
-    besides seldom cross from one group to the other. A cut has more of its items on the border the more
-    dimensions there are.
+    Their gap, the log-odds by which people prefer an item's own group, must stand out from the scatter within
+    them and from what luck gives small groups. Where people also tell the members of one group well apart,
+    any cut through a continuum has such a gap. There the leak, the share of answers that cross the border,
+    must also be well below that of a cut through the middle of a group.
     """
-    points = space.positions[rows]
+    points, variance = space.positions[rows], space.variances[rows].mean(0)
     centres, sizes = means(points, labels), np.bincount(labels)
-    offset = points - centres[labels]
-    squares = np.bincount(labels, (offset**2).sum(1))
+    squares = np.bincount(labels, ((points - centres[labels]) ** 2).sum(1))
     scatter = (squares[:, None] + squares) / (sizes[:, None] + sizes)
-    gap = ((centres[:, None] - centres) ** 2).sum(2) / 2
-    luck = 1 / sizes[:, None] + 1 / sizes
-    step = (centres[:, None] - centres) ** 2
-    blur = step @ space.variances[rows].mean(0) / (2 * gap + 1e-9)
-    clear: Floats = gap / (
-        LEAST_GAP + GAP_PER_SCATTER * np.minimum(scatter, CAP) + blur * (BLUR + LUCK * luck)
-    )
-    if squares.sum() / len(rows) + space.variances[rows].sum(1).mean() < WIDE:
-        return gap, clear
-    covariance = offset.T @ offset
-    dimensions = np.trace(covariance) ** 2 / ((covariance**2).sum() + 1e-9)
-    return gap, np.minimum(
-        clear,
-        (
-            LEAK_PER_DIMENSION * dimensions
-            + LAPSE * (1 - space.careful.mean())
-            + UNSURE
-            * space.variances[rows].sum(1).mean()
-            / (squares.sum() / len(rows) + space.variances[rows].sum(1).mean())
-        )
-        / (_leaks(space, centres) + LEAK_LUCK * luck),
-    )
+    blur = (centres[:, None] - centres) ** 2 @ variance / (2 * gaps + 1e-9)
+    luck = blur * (1 / sizes[:, None] + 1 / sizes)
+    # Beside groups that are plain to everyone, a faint division within one of them is a detail.
+    excess = float(np.quantile(gaps[np.triu_indices(len(gaps), 1)], 0.25)) - PLAIN
+    least = FIRST_GAP if len(centres) == 2 else LEAST_GAP + min(max(DETAIL * excess, 0), MOST_DETAIL)
+    clear = gaps / (least + GAP_PER_SCATTER * np.minimum(scatter, 1) + GAP_LUCK * luck)
+
+    everyone = closeness(space.positions, centres).argmax(1)
+    crossed, offered = _crossings(space, everyone, len(centres))
+    wide = squares.sum() / len(rows) / WIDE
+    if wide > 0.4:
+        halves = 2 * everyone + _far_side(space.positions - centres[everyone], everyone)
+        inner = [np.diagonal(count, 1)[::2].sum() for count in _crossings(space, halves, 2 * len(centres))]
+        allowed = LEAK_RATIO * min((inner[0] + 1) / (inner[1] + 4), 0.25) * (1 + wide**-2)
+        leak = (crossed + LEAK_LUCK * scatter / (gaps + 1e-9)) / (offered + 1)
+        clear = np.minimum(clear, allowed / (leak + 1e-9))
+    distinct: Floats = np.maximum(clear, TIGHT * offered / (crossed + 0.6))
+    return distinct
 
 
-def _leaks(space: Embedding, centres: Floats) -> Floats:
-    """Groups x groups: when both are offered to a member of either, how often the other one is picked."""
-    choices, k = space.choices, len(centres)
-    labels = closeness(space.positions, centres).argmax(1)
-    own, picked = labels[choices.left[choices.first]], labels[choices.right[choices.first]]
-    offered = np.zeros((len(own), k))
-    offered[np.arange(len(own)).repeat(choices.counts), labels[choices.right]] = 1
-    # An item with one answer lies where that answer put it, and one with many is asked about for being hard.
-    subject = choices.left[choices.first]
+def _far_side(offsets: Floats, labels: Ints) -> Ints:
+    """0 or 1: on which side of its group's centre each point lies, along the group's longest axis."""
+    side = np.zeros(len(labels), int)
+    for label in np.unique(labels):
+        own = offsets[labels == label]
+        side[labels == label] = own @ np.linalg.eigh(own.T @ own)[1][:, -1] > 0
+    return side
+
+
+def _crossings(space: Embedding, labels: Ints, k: int) -> tuple[Floats, Floats]:
+    """Groups x groups: how often a member of one picked the other with both on offer, and out of how many.
+
+    Only blind questions count, since later candidates are chosen to be clear cases.
+    """
+    choices = space.choices
+    rows, subject = np.arange(len(choices.first)), choices.left[choices.first]
+    own, picked = labels[subject], labels[choices.right[choices.first]]
+    on_offer = np.zeros((len(rows), k))
+    on_offer[rows.repeat(choices.counts), labels[choices.right]] = 1
+    # An item with a single answer lies wherever that answer put it.
     times = np.bincount(subject)[subject]
-    weight = (
-        space.careful
-        * choices.assignment
-        * offered[np.arange(len(own)), own]
-        * (times > 1)
-        * np.minimum(1, 4 / times)
-    )
-    member = np.eye(k)[own].T * weight
-    crossed, stayed = member @ np.eye(k)[picked], member @ (offered * (own == picked)[:, None])
-    leaks: Floats = (crossed + crossed.T) / (crossed + crossed.T + stayed + stayed.T + 1)
-    return leaks
+    weight = space.careful * choices.blind * on_offer[rows, own] * (times > 1)
+    crossed = np.bincount(own * k + picked, weight, k * k).reshape(k, k)
+    offered = crossed + (np.eye(k)[own].T * (weight * (own == picked))) @ on_offer
+    return crossed + crossed.T, offered + offered.T
 
 
 def _settled(points: Floats, labels: Ints) -> Ints:

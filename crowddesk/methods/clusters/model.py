@@ -6,18 +6,19 @@ import numpy as np
 
 from crowddesk.methods.clusters import pictures
 from crowddesk.methods.clusters.choices import Choices, evidence, times_offered, votes
-from crowddesk.methods.clusters.edits import joined, with_edits
+from crowddesk.methods.clusters.edits import joined
 from crowddesk.methods.clusters.embedding import DIMENSIONS, Embedding, embed
-from crowddesk.methods.clusters.grouping import closeness, cut, find_centres, means
+from crowddesk.methods.clusters.grouping import closeness
+from crowddesk.methods.clusters.parts import find_parts
 from crowddesk.methods.hashing import mix
 from crowddesk.methods.planning import Settings
 from crowddesk.methods.problem import NONE, Answers, Bools, Floats, Ints, Kind, Problem
-from crowddesk.methods.triplets.draws import shuffled
 from crowddesk.progress import Progress, quiet
 
-GROUPED = 600
+LAPSE = 0.015
+"""The least chance of any pick, so that one slip cannot rule a cluster out."""
+GROUPED = 400
 """The most items from which the groups are found."""
-SOFT_A, SOFT_B = 1.0, 0.5
 
 
 @dataclass(frozen=True)
@@ -26,11 +27,12 @@ class Care:
 
     steps: int
     answers: int
-    lenient: float
+    lenient: float = 1
+    """Above 1, groups that are not quite distinct stay apart, so that further answers can tell."""
 
 
-FOR_PLANNING = Care(steps=60, answers=2500, lenient=1.3)
-FOR_RESULTS = Care(steps=360, answers=24_000, lenient=1)
+FOR_PLANNING = Care(steps=60, answers=2500, lenient=2)
+FOR_RESULTS = Care(steps=360, answers=24_000)
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,8 @@ class Fit:
     embedded: Bools
     """Has a position of its own, so that an answer which offers it as a candidate can be read."""
     pictured: Bools
+    trust: float
+    """The share of the variance between items that their pictures account for."""
 
 
 def fit(problem: Problem, settings: Settings, care: Care, progress: Progress = quiet) -> Fit:
@@ -58,49 +62,35 @@ def fit(problem: Problem, settings: Settings, care: Care, progress: Progress = q
     if not len(answers):
         nowhere = np.zeros(n, np.bool_)
         memberships, groups = joined(np.zeros((n, 0)), np.zeros(0, int), fixed)
-        return Fit(memberships, groups, np.zeros((n, DIMENSIONS)), np.zeros(n), seen, nowhere, nowhere)
+        return Fit(memberships, groups, np.zeros((n, DIMENSIONS)), np.zeros(n), seen, nowhere, nowhere, 0)
 
     looks = pictures.looks(problem)
     items, space = embed_best(answers, n, looks, settings.seed, care, progress)
-    embedded = np.isin(np.arange(n), items)
-    pictured = np.zeros(n, np.bool_) if looks is None else looks.any(axis=1)
+    offered = times_offered(answers, n)[items]
+    core = np.lexsort((mix(items, settings.seed), -offered))[: min(np.count_nonzero(offered), GROUPED)]
+    parts = find_parts(space, core, fixed[items], settings, care.lenient)
 
-    rows = shuffled(np.flatnonzero(seen[items] >= min(1, seen[items].max())), settings.seed)[:GROUPED]
-    if settings.k:
-        centres = means(space.positions[rows], cut(space.positions[rows], settings.k))
-    else:
-        centres = find_centres(space, rows, settings.max_clusters, care.lenient)
-    labels = np.unique(closeness(space.positions, centres).argmax(1), return_inverse=True)[1]
-    own = (space.positions * means(space.positions, labels)[labels]).sum(1) + space.bias
-    own -= (np.bincount(labels, own) / np.bincount(labels))[labels]
-    labels, owners = with_edits(space.positions, labels, fixed[items], own)
-    centres, sizes = means(space.positions, labels), np.bincount(labels)
-
-    # Only the variance along the lines between the centres blurs the choice between them.
-    across = centres.var(0) + 1e-9
-    across /= across.sum()
-    within = (space.positions - centres[closeness(space.positions, centres).argmax(1)]) ** 2
-    blur = (SOFT_A * space.variances + SOFT_B * within[rows].mean(0)) @ across + 1e-3
-    logits = np.tile(np.log(sizes + 0.5 * sizes.mean()), (n, 1))
-    logits[items] += closeness(space.positions, centres) / blur[:, None]
-
-    positions, others = np.zeros((n, DIMENSIONS)), np.flatnonzero(~embedded)
-    positions[items] = space.positions
+    embedded, pictured, trust = np.isin(np.arange(n), items), np.zeros(n, np.bool_), 0.0
+    others = np.flatnonzero(~embedded)
+    positions, bias, logits = np.zeros((n, DIMENSIONS)), np.zeros(n), np.tile(parts.prior, (n, 1))
+    positions[items], bias[items] = space.positions, space.bias
+    logits[items] += parts.logits(space, core)
     if looks is not None and space.pictures:
-        positions[others] = space.pictures.predict(space.positions, looks[others])
-        missed = (space.positions - space.pictures.expected(space.positions)) ** 2 + space.variances
+        pictured = np.asarray(looks.any(axis=1))
+        expected = space.pictures.expected(space.positions)
+        missed = (space.positions - expected) ** 2 + space.variances
+        trust = float((expected**2).sum() / ((expected**2).sum() + missed.sum()))
         guessed = others[pictured[others]]
-        logits[guessed] += closeness(positions[guessed], centres) / (missed[rows].mean(0) @ across + 1e-3)
-    bias = np.zeros(n)
-    bias[items] = space.bias
-    placed = _place(answers, embedded, positions, positions @ centres.T + bias[:, None], logits)
+        positions[guessed] = space.pictures.predict(space.positions, looks[guessed])
+        logits[guessed] += closeness(positions[guessed], parts.centres) / parts.blur(missed[core].mean(0))
+    placed = _place(answers, embedded, positions, positions @ parts.centres.T + bias[:, None], logits)
 
     chances = np.exp(logits - logits.max(1, keepdims=True))
     chances *= (embedded | placed | pictured)[:, None] / chances.sum(1, keepdims=True)
-    positions[others] = (positions[others] + chances[others] @ centres) / 2
-    memberships, groups = joined(chances, owners, fixed)
+    positions[others] = (positions[others] + chances[others] @ parts.centres) / 2
+    memberships, groups = joined(chances, parts.owners, fixed)
     typicality = _typicality(positions, bias, memberships, embedded)
-    return Fit(memberships, groups, positions, typicality, seen, embedded, pictured)
+    return Fit(memberships, groups, positions, typicality, seen, embedded, pictured, trust)
 
 
 def embed_best(
@@ -128,12 +118,12 @@ def _place(answers: Answers, embedded: Bools, positions: Floats, affinity: Float
     subject = answers.shown[:, 0]
     answers = answers.where((answers.kind == Kind.ASSIGNMENT) & ~embedded[subject] & embedded[answers.choice])
     subject, n = answers.shown[:, 0], len(embedded)
-    # A last row of zeros stands for the padding.
+    # The last row of zeros stands for the padding. Candidates without a position are left out likewise.
     weight = np.zeros((n + 1, affinity.shape[1]))
     weight[:-1][embedded] = np.exp((affinity[embedded] - affinity[embedded].max(0)).clip(-600))
     chance = weight[answers.choice] / sum(weight[column] for column in answers.shown.T)
     counts = np.bincount(subject, minlength=n)
-    for part, column in enumerate(np.log(chance + 0.015).T):
+    for part, column in enumerate(np.log(chance + LAPSE).T):
         logits[:, part] += np.bincount(subject, column, n)
     for axis, column in enumerate(positions[answers.choice].T):
         positions[counts > 0, axis] = np.bincount(subject, column, n)[counts > 0] / counts[counts > 0]

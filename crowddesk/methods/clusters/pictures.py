@@ -2,12 +2,14 @@
 
 import numpy as np
 
-from crowddesk.methods.problem import Floats, Problem
+from crowddesk.methods.problem import Floats, Ints, Problem
 
 COMPONENTS = 48
 SAMPLE = 1500
-SHARES = np.array([0, 0.03, 0.1, 0.2, 0.35, 0.5, 0.65, 0.75, 0.82, 0.88, 0.92, 0.95])
-"""The shares of a dimension's variance that the pictures may explain."""
+SHARES = np.array([0, 0.03, 0.1, 0.2, 0.35, 0.5, 0.6, 0.7])
+"""The shares of a dimension's variance that the pictures may explain. What remains lets answers win."""
+START = 5
+"""The index of the share before there is evidence."""
 
 
 def looks(problem: Problem) -> Floats | None:
@@ -43,7 +45,7 @@ class PicturePrior:
     def __init__(self, looks: Floats, dimensions: int) -> None:
         self._basis, self._scale, self._axes = np.linalg.svd(looks, full_matrices=False)
         self._gains = np.outer(SHARES / (1 - SHARES), self._scale**2).astype(np.float32)
-        self._gain = np.repeat(self._gains[len(SHARES) // 2, :, None], dimensions, axis=1)
+        self._trust(np.full(dimensions, START))
 
     def expected(self, positions: Floats) -> Floats:
         """The part of the positions that the looks account for."""
@@ -58,7 +60,11 @@ class PicturePrior:
         explained = (self._gains / (1 + self._gains)) @ (self._basis.T @ positions) ** 2
         rest = (positions**2).sum(0) - explained + 1
         cost = len(positions) * np.log(rest) + np.log1p(self._gains).sum(1)[:, None]
-        self._gain = self._gains[cost.argmin(0)].T
+        self._trust(cost.argmin(0))
+
+    def _trust(self, levels: Ints) -> None:
+        self.shares = SHARES[levels]
+        self._gain = self._gains[levels].T
 
     def _kept(self, positions: Floats) -> Floats:
         kept: Floats = self._gain / (1 + self._gain) * (self._basis.T @ positions)

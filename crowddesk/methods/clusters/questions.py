@@ -2,8 +2,8 @@
 
 A pick among eight candidates says far more than a triplet, and it says it about the candidates too. The first
 questions are drawn blind. After that each batch rests on a quick fit: the least certain items are asked about
-most, and the candidates are typical members of the clusters that the item could be in, so that the same answers
-also decide which member is the most typical.
+most, and the candidates are typical members of the clusters that the item could be in, so that the same
+answers also decide which member is the most typical.
 """
 
 import numpy as np
@@ -19,10 +19,10 @@ from crowddesk.methods.triplets.questions import to_asks
 MOST_CANDIDATES = 8
 TRIPLET_SHARE = 0.08
 LARGEST_CORE = 240
-BLIND = 2.0
-CORE_ONLY = 3.5
+BLIND, CORE_ONLY = 2, 6
 """Until how many answers per core item the questions are drawn blind, and stay within the core."""
-T = dict(look=0.5, cdiv=5, base=0.15, epow=0.5, alpha=0.7)
+TRUSTED = 0.35
+"""Pictures that account for this share of the variance let the questions leave the core early."""
 
 
 def candidate_count(n: int) -> int:
@@ -32,57 +32,74 @@ def candidate_count(n: int) -> int:
 def next_questions(
     problem: Problem, settings: Settings, budget: int, unanswered: Ints, count: int, seed: int
 ) -> list[Ask]:
-    """`count` questions, which may repeat earlier ones. `unanswered` lists pending and abstained-on items."""
-    answers, items = votes(problem), np.flatnonzero(problem.usable)
-    width = candidate_count(len(items))
-    waiting = np.bincount(unanswered, minlength=problem.n)
+    """`count` questions, which may repeat earlier ones. `unanswered` lists pending and abstained-on items.
 
-    # In a large job the groups are found within a core, which then supplies the candidates for the rest.
-    size = min(max(budget // T["cdiv"], 40), LARGEST_CORE)
-    size = size if len(items) > 1.5 * size else len(items)
+    Where the items are many or the answers few, the groups are first found within a core, which then supplies
+    the candidates for the rest. The core is whatever has been offered most, so it survives renumbering.
+    """
+    answers, items = votes(problem), np.flatnonzero(problem.usable)
+    width, waiting = candidate_count(len(items)), np.bincount(unanswered, minlength=problem.n)
+    spare = budget if problem.features is not None else max(budget - len(items), budget // 4)
+    size = min(max(min(budget // 5, spare // 3), 40), LARGEST_CORE)
+    if len(items) <= min(2.1 * size, 1.5 * LARGEST_CORE):
+        size = len(items)
     ranked = shuffled(items, settings.seed)
     ranked = ranked[np.argsort(-times_offered(answers, problem.n)[ranked], kind="stable")]
-    core = ranked[:size]
 
-    if len(answers) < BLIND * size:
+    core = ranked[: size // 2 if problem.features is not None and size < len(items) else size]
+    if len(answers) < BLIND * len(core):
         asked = np.bincount(answers.shown[:, 0], minlength=problem.n) + waiting
-        subjects = _neediest(core, -3.0 * asked[core], count, seed)
-        looks = pictures.looks(problem)
-        appeal = np.zeros((count, size)) if looks is None else looks[subjects] @ looks[core].T
-        appeal *= T["look"] / (appeal.std() + 1e-9)
-        return to_asks(Kind.ASSIGNMENT, _with_options(subjects, core, appeal, width, seed), seed)
+        return _blind(problem, _neediest(core, -3.0 * asked[core], count, seed), core, width, seed)
 
     model = fit(problem, settings, FOR_PLANNING)
-    if model.embedded.sum() > width:
-        core = ranked[model.embedded[ranked]][:size]
-    todo = core if len(answers) < CORE_ONLY * size else items
-    doubt = 1 - model.memberships.max(1)
-    need = np.log(doubt + T["base"]) - T["epow"] * np.log(model.evidence + 2 * waiting + 0.5)
-    need -= 3 * (problem.fixed != NONE) + 0.5 * waiting
+    core_only = min(CORE_ONLY * size, max(budget - 1.2 * (len(items) - size), budget / 3))
+    todo = ranked[:size] if len(answers) + count <= core_only and model.trust < TRUSTED else items
+    core = ranked[np.argsort(~model.embedded[ranked], kind="stable")][:size]
+    need = np.log(1.05 - model.memberships.max(1)) - np.log(model.evidence + 2 * waiting + 0.5) / 2
+    need -= 3 * (problem.fixed != NONE) + waiting / 2
     triplets = int(count * TRIPLET_SHARE)
     subjects = _neediest(todo, need[todo], count - triplets, seed)
-
-    labels = model.memberships[core].argmax(1)
-    typical = _standing(model, core, labels)
-    alike = model.positions[subjects] @ model.positions[core].T
-    appeal = (
-        T["alpha"] * alike / max(1, alike.std() / 1.5)
-        + 0.7 * typical
-        - 0.5 * np.log(np.bincount(labels))[labels]
+    return _assignments(model, subjects, core, width, seed) + _triplets(
+        model, core, triplets, derive(seed, 1)
     )
-    asks = to_asks(Kind.ASSIGNMENT, _with_options(subjects, core, appeal, width, seed), seed, True)
-
-    # The centroid is defined by triplets, so its contenders also meet in some.
-    seed = derive(seed, 1)
-    rows = _neediest(np.arange(len(core)), np.zeros(len(core)), triplets, seed)
-    appeal = 10.0 * (labels[rows, None] == labels) + 1.5 * typical
-    return asks + to_asks(Kind.TRIPLET, _with_options(core[rows], core, appeal, 2, seed), seed, True)
 
 
 def random_questions(kind: Kind, items: Ints, options: int, count: int, seed: int) -> Ints:
     """Rows of an item and `options` others. The first rows are the same whatever the count."""
     keys = uniform(np.arange(count * len(items)), derive(seed, kind)).reshape(count, len(items))
     return items[np.argsort(keys, axis=1)[:, : options + 1]]
+
+
+def _blind(problem: Problem, subjects: Ints, core: Ints, width: int, seed: int) -> list[Ask]:
+    """Random candidates, leaning towards look-alikes, so that more questions have a good one."""
+    looks = pictures.looks(problem)
+    appeal = np.zeros((len(subjects), len(core))) if looks is None else looks[subjects] @ looks[core].T
+    appeal *= 0.5 / (appeal.std() + 1e-9)
+    return to_asks(Kind.ASSIGNMENT, _with_options(subjects, core, appeal, width, seed), seed)
+
+
+def _assignments(model: Fit, subjects: Ints, core: Ints, width: int, seed: int) -> list[Ask]:
+    """The places are shared out among the clusters, and go to their sure, typical and similar members."""
+    labels, sure = model.memberships[core].argmax(1), model.memberships[core].max(1)
+    alike = model.positions[subjects] @ model.positions[core].T
+    appeal = alike / max(2, alike.std() / 0.75) + 0.7 * _standing(model, core, labels) + 3 * sure
+    own = subjects[:, None] == core
+    keys = np.where(own, -np.inf, appeal + _gumbel(appeal.shape, seed))
+    claims = (model.memberships[subjects] + 0.02) ** 0.4
+    for cluster in np.unique(labels):
+        rank = (-keys[:, labels == cluster]).argsort(1).argsort(1)
+        keys[:, labels == cluster] = claims[:, [cluster]] / (rank + 0.5)
+    keys *= ~own * (1 + uniform(np.arange(keys.size), derive(seed, 3)).reshape(keys.shape) / 10)
+    rows = np.column_stack([subjects, core[np.argsort(-keys, axis=1)[:, :width]]])
+    return to_asks(Kind.ASSIGNMENT, rows, seed, targeted=True)
+
+
+def _triplets(model: Fit, core: Ints, count: int, seed: int) -> list[Ask]:
+    """A centroid is defined by triplets, so its contenders also meet in some, with a random member."""
+    labels = model.memberships[core].argmax(1)
+    rows = _neediest(np.arange(len(core)), np.zeros(len(core)), count, seed)
+    appeal = 10.0 * (labels[rows, None] == labels) + 1.5 * _standing(model, core, labels)
+    return to_asks(Kind.TRIPLET, _with_options(core[rows], core, appeal, 2, seed), seed, targeted=True)
 
 
 def _standing(model: Fit, items: Ints, labels: Ints) -> Floats:

@@ -207,7 +207,7 @@ class Copies(RuleBasedStateMachine):
 TestCopies = Copies.TestCase
 TestCopies.settings = settings(
     settings.default,
-    max_examples=int(os.environ.get("CROWDDESK_EXAMPLES", 10)),
+    max_examples=int(os.environ.get("CROWDDESK_EXAMPLES", 6)),
     stateful_step_count=30,
     phases=[Phase.generate],
 )

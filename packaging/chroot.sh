@@ -22,7 +22,7 @@ bare_debian() {
     touch "$cache/$1.ready"
   fi
   root="$(mktemp -d "$cache/check.XXXXXX")"
-  trap 'jobs -p | xargs -r kill; umount --lazy "$root/proc"; rm -rf --one-file-system "$root"' EXIT
+  trap 'umount --lazy "$root/proc"; rm -rf --one-file-system "$root"' EXIT
   cp -a "$cache/$1/." "$root"
   mount -t proc proc "$root/proc"
   install -m 644 "$XAUTHORITY" "$root/tmp/xauthority"

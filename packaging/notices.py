@@ -39,7 +39,7 @@ def _python() -> Iterator[tuple[str, Path]]:
         package = json.loads(record.read_bytes())
         if re.fullmatch(r"bzip2|lib(expat|ffi|lzma|zlib)|openssl|vc14_runtime", package["name"]):
             for path in sorted(Path(package["extracted_package_dir"], "info/licenses").rglob("*")):
-                if path.is_file() and path.suffix.lower() != ".rtf":
+                if path.is_file() and path.suffix.lower() not in (".rtf", ".docx"):
                     yield f"{package['name']} {package['version']}", path
 
 

@@ -130,11 +130,14 @@ def _with_one_runtime(binaries: list[Entry]) -> list[Entry]:
         return binaries
     import pefile
 
-    def version(source: str) -> tuple[int, int]:
-        with pefile.PE(source) as library:
+    def version(file: Path) -> tuple[int, int]:
+        with pefile.PE(file) as library:
             return library.VS_FIXEDFILEINFO[0].FileVersionMS, library.VS_FIXEDFILEINFO[0].FileVersionLS
 
     runtime = [entry for entry in binaries if re.fullmatch(r"(msvcp|vcruntime)140(_\w+)?\.dll", _name(entry))]
-    newest = {_name(entry): entry[1] for entry in sorted(runtime, key=lambda entry: version(entry[1]))}
-    others = [entry for entry in binaries if entry not in runtime]
-    return [*others, *((name, source, "BINARY") for name, source in newest.items())]
+    folders = {Path(source).parent for _, source, _ in runtime}
+    kept = [entry for entry in binaries if entry not in runtime]
+    for name in sorted(set(map(_name, runtime))):
+        copies = [folder / name for folder in folders if (folder / name).exists()]
+        kept.append((name, str(max(copies, key=version)), "BINARY"))
+    return kept

@@ -70,7 +70,8 @@ def picture_model() -> Path:
     if not any(folder.glob("*.onnx")):
         print("Fetching the picture model.", flush=True)
         code = "import sys, pathlib, crowddesk.images.model as m; m.write_model(pathlib.Path(sys.argv[1]))"
-        run(python(), "-c", code, folder)
+        if all(subprocess.call([python(), "-c", code, folder], cwd=ROOT) for _attempt in range(3)):
+            raise SystemExit("The picture model could not be fetched; --without-model builds without it.")
     return folder
 
 

@@ -47,7 +47,11 @@ on_linux hand-out "$lead/trip.crowddesk" --to Ana -o "$copy"
 chown --reference="$drive" "$copy"
 
 step "Opening it as a double click does, and answering twelve questions"
-wine start "" "$copy_in_windows" &
+# Windows sees the user's file types as the system's too. Wine does not, so they are copied there.
+for key in .crowddesk CrowdDesk.Project; do
+  wine reg copy "HKCU\\Software\\Classes\\$key" "HKLM\\Software\\Classes\\$key" /s /f
+done
+wine start "$copy_in_windows" &
 window="$(timeout 120 xdotool search --sync --onlyvisible --name 'Ana.*CrowdDesk')"
 xdotool windowactivate --sync "$window" sleep 3 type --delay 200 Ana
 xdotool key Return sleep 10 type --delay 1000 123412341234

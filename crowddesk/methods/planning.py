@@ -32,6 +32,8 @@ class Settings:
     max_clusters: int = 12
     predict: bool = False
     """A label job leaves out the images whose predicted label is sure enough."""
+    pass_on: bool = True
+    """A project's label job waits for someone else on an image where a person could not tell."""
 
 
 class Ask(NamedTuple):

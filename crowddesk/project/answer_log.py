@@ -6,7 +6,7 @@ import numpy as np
 
 from crowddesk.errors import InputError
 from crowddesk.limits import MAX_ANSWERS
-from crowddesk.project.answer_records import AnswerRecords
+from crowddesk.project.answer_records import AnswerRecords, Verdict
 from crowddesk.project.database import DAMAGED, Database
 from crowddesk.project.ids import Ids
 
@@ -40,6 +40,13 @@ class AnswerLog:
     def count(self, key: int) -> int:
         """How many records there are on one question."""
         return sum(int(np.count_nonzero(keys == key)) for _, keys in self._loaded())
+
+    def reported(self, job: int) -> list[int]:
+        """The image of each report of an unusable one in a job, oldest first, even if it was undone."""
+        found = (
+            (records, np.flatnonzero(records.verdict == Verdict.UNUSABLE)) for records, _ in self._loaded()
+        )
+        return [i for records, rows in found for i in records.choice[rows[records.job[rows] == job]].tolist()]
 
     def append(self, records: AnswerRecords) -> None:
         """Add records that the file does not hold yet."""

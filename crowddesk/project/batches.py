@@ -6,7 +6,7 @@ import numpy as np
 
 from crowddesk.methods.hashing import name_salt
 from crowddesk.methods.planning import Ask, Asker, Plan, Share
-from crowddesk.methods.problem import NONE, Problem
+from crowddesk.methods.problem import CANT_TELL, NONE, Problem
 from crowddesk.project.ids import Ids
 from crowddesk.project.kinds import KINDS
 from crowddesk.project.questions import Planned
@@ -46,13 +46,12 @@ class BatchRequest:
     records: JobRecords
     annotator: int
     pending: tuple[Planned, ...]
-    unavailable: Ids
     allotment: Allotment
 
     def run(self) -> Batch:
         snapshot = self.records.snapshot()
         place = next(i for i, person in enumerate(snapshot.annotators) if person.id == self.annotator)
-        problem = askable(snapshot, self.unavailable)
+        problem = askable(snapshot)
         pending = tuple(_as_asks(snapshot, self.pending))
         answered = int(np.count_nonzero(snapshot.answers.annotator == place))
         if share := self.allotment.share:
@@ -76,16 +75,23 @@ class BatchRequest:
 def askable(snapshot: Snapshot, unavailable: Ids | None = None) -> Problem:
     """The job without the images that must not be shown here.
 
-    Those are the files that cannot be opened, and class examples with a gold label, whose answer is on the screen.
+    Those are the files that cannot be opened, with any further `unavailable` ones, and class examples with a
+    gold label, whose answer is on the screen. A job that is done by a fixed draw stays done when a file goes.
     """
-    problem = snapshot.problem
+    problem, job = snapshot.problem, snapshot.job
     examples = snapshot.items([each.example for each in snapshot.classes if each.example])
     examples = examples[examples != NONE]
     hidden = examples[problem.fixed[examples] != NONE]
+    hidden = np.append(hidden, snapshot.items(snapshot.unavailable))
     if unavailable is not None:
         hidden = np.append(hidden, snapshot.items(unavailable))
+    if job.kind == "label" and not job.settings.pass_on:
+        hidden = np.append(hidden, snapshot.answers.shown[snapshot.answers.choice == CANT_TELL, 0])
+    hidden = hidden[hidden != NONE]
+    if not len(hidden) or (job.has_fixed_draw and not plan_for(snapshot, problem, None).questions):
+        return problem
     usable = problem.usable.copy()
-    usable[hidden[hidden != NONE]] = False
+    usable[hidden] = False
     return replace(problem, usable=usable)
 
 

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,8 +13,7 @@ import numpy as np
 from crowddesk.errors import InputError
 from crowddesk.folders import name_tag, user_folder
 from crowddesk.images.scan import identify, locate
-from crowddesk.methods.problem import Floats
-from crowddesk.methods.problem import NONE
+from crowddesk.methods.problem import NONE, Floats
 from crowddesk.project.facts import Topic
 from crowddesk.project.ids import Ids, look_up, positions
 from crowddesk.project.names import representatives
@@ -78,6 +77,7 @@ class Catalogue:
         self._index: tuple[object, object, ImageIndex] | None = None
         self._folder: Path | None = None
         self._found: dict[int, str] | None = None
+        self._troubled: tuple[ImageIndex, int, frozenset[int]] | None = None
 
     def index(self) -> ImageIndex:
         files, links = self._store.facts.get(Topic.FILE), self._store.facts.get(Topic.SAME_IMAGE)
@@ -96,12 +96,14 @@ class Catalogue:
         """The image folder, or None where it is not on this computer.
 
         The file may come from anyone, so a place that it names counts only if this user has chosen it
-        before or it holds the project's very images.
+        before or it holds the project's very images. Beside a copy there may be another folder of that name.
         """
         if self._folder is None:
-            places = (self._store.path.parent / place for place in self._store.recall("folder", []))
-            usable = (p for p in places if p.is_dir() and (was_chosen(p) or self._holds_images(p)))
-            self._folder = next((place.resolve() for place in usable), None)
+            named = (self._store.path.parent / place for place in self._store.recall("folder", []))
+            places = list(dict.fromkeys(place.resolve() for place in named if place.is_dir()))
+            if len(places) > 1:
+                places.sort(key=self._holds_images, reverse=True)
+            self._folder = next((p for p in places if was_chosen(p) or self._holds_images(p)), None)
         return self._folder
 
     def folder_was_chosen(self) -> bool:
@@ -154,17 +156,17 @@ class Catalogue:
 
     def unavailable(self) -> Ids:
         """The images that cannot be shown on this computer. Their answers still count."""
-        files, skipped = self.index().files, self.skipped()
-        troubled = {files[path] for path in skipped if path in files}
-        if troubled:
-            troubled -= {image for path, image in files.items() if image in troubled and path not in skipped}
-        return np.array(sorted(troubled), np.int64)
+        return np.array(sorted(self._unavailable()), np.int64)
+
+    def can_show(self, images: Iterable[int]) -> bool:
+        return self._unavailable().isdisjoint(images)
 
     def mark_unavailable(self, image: int, reason: str) -> None:
         """Stop asking about an image that failed to open, until a rescan finds it well."""
         paths = [path for path, other in self.index().files.items() if other == image]
         sql = "INSERT OR REPLACE INTO seen (path, problem) VALUES (?, ?)"
         self._store.database.write(sql, [(path, reason) for path in paths])
+        self.forget_files()
 
     def edited(self) -> dict[int, int]:
         """Files whose picture changed after it had been answered, as new image -> old image."""
@@ -213,7 +215,17 @@ class Catalogue:
 
     def forget_files(self) -> None:
         """Called when a scan has changed what is known about the files here."""
-        self._found = None
+        self._found = self._troubled = None
+
+    def _unavailable(self) -> frozenset[int]:
+        index, changes = self.index(), self._store.outside_changes
+        if self._troubled is None or self._troubled[0] is not index or self._troubled[1] != changes:
+            files, skipped = index.files, self.skipped()
+            troubled = {files[path] for path in skipped if path in files}
+            if troubled:
+                troubled -= {i for path, i in files.items() if i in troubled and path not in skipped}
+            self._troubled = index, changes, frozenset(troubled)
+        return self._troubled[2]
 
     def _files_here(self) -> dict[int, str]:
         if self._found is None:

@@ -57,9 +57,14 @@ class Job:
         return self.settings.method == "everyone"
 
     @property
+    def has_fixed_draw(self) -> bool:
+        """The paper's methods draw from a fixed list of images, which must not shift."""
+        return self.settings.method in ("paper", "exact")
+
+    @property
     def is_listed(self) -> bool:
-        """Its images are on record. The paper's methods draw from a fixed list, which must not shift."""
-        return self.chosen or self.sample is not None or self.settings.method in ("paper", "exact")
+        """Its images are on record."""
+        return self.chosen or self.sample is not None or self.has_fixed_draw
 
     @property
     def prompt(self) -> str:
@@ -67,6 +72,7 @@ class Job:
 
 
 _ATTRIBUTES = [each.name for each in fields(Job) if each.name != "id"]
+_COUNTS = ("sample", "overlap", "most", "budget", "passes", "cycles", "rounds", "k", "max_clusters")
 
 
 def images_of(job: Job, index: ImageIndex, members: Iterable[int]) -> Ids:
@@ -78,8 +84,8 @@ def images_of(job: Job, index: ImageIndex, members: Iterable[int]) -> Ids:
 
 
 class Jobs:
-    def __init__(self, store: Store, catalogue: Catalogue) -> None:
-        self._store, self._catalogue = store, catalogue
+    def __init__(self, store: Store, catalogue: Catalogue, people: People) -> None:
+        self._store, self._catalogue, self._people = store, catalogue, people
         self._classes: dict[int, Classes] = {}
 
     def all(self) -> list[Job]:
@@ -148,9 +154,7 @@ class Jobs:
             raise InputError("There are no images to ask about: the folder holds none that can be read.")
         if count < kind.fewest_images:
             raise InputError(f"A {job.kind} job compares three images at a time, and there are only {count}.")
-        if job.settings.k is not None and job.settings.k > count:
-            raise InputError(f"{count} images cannot make {job.settings.k} clusters.")
-        expected_answers(job.kind, count, job.settings, max(len(job.team), 1))
+        _check_size(job, count)
         return count
 
     def count_images(self, job: Job) -> int:
@@ -163,11 +167,16 @@ class Jobs:
     def update(self, job: Job, **changes: Any) -> Job:
         """Change attributes of a job, such as `instructions=` or `settings=`."""
         with self._store.transaction():
-            job = replace(self.get(job), **changes)
+            before = self.get(job)
+            job = replace(before, **changes)
             job = replace(job, name=tidy(job.name, "job"))
             self._check_attributes(job)
             self._write(job, changes)
-            self._fill(job)
+            if job.settings.method != before.settings.method or not self._is_drawn(job):
+                self._fill(job)
+            if job.settings != before.settings:
+                members = self._store.facts.get(Topic.MEMBER, job.id)
+                _check_size(job, len(images_of(job, self._catalogue.index(), members)))
         return job
 
     def remove(self, job: Job) -> None:
@@ -188,9 +197,11 @@ class Jobs:
     def take_in_new_images(self, first_scan: bool) -> None:
         """Let samples fill up. The paper's methods take new images only before they are under way."""
         for job in self.all():
-            fixed_list = job.settings.method in ("paper", "exact") and not first_scan
-            if not (fixed_list and job.id in self._store.answers.all().job):
+            if first_scan or not self._is_drawn(job):
                 self._fill(job)
+
+    def _is_drawn(self, job: Job) -> bool:
+        return job.has_fixed_draw and job.id in self._store.answers.all().job
 
     def _new_id(self, job: Job, classes: Sequence[str], images: Sequence[int] | None) -> int:
         """Two copies that each start the very same job give it one id, so merging pools their answers."""
@@ -220,23 +231,13 @@ class Jobs:
                 f"A {job.kind} job has no method “{settings.method}”; choose from {', '.join(methods)}."
             )
         counts = {"sample": job.sample, **asdict(settings)}
-        for name in (
-            "sample",
-            "overlap",
-            "most",
-            "budget",
-            "passes",
-            "cycles",
-            "rounds",
-            "k",
-            "max_clusters",
-        ):
+        for name in _COUNTS:
             if counts[name] is not None and counts[name] < 1:
                 raise InputError(f"A job's {name.replace('_', ' ')} must be at least 1, not {counts[name]}.")
 
     def _write(self, job: Job, attributes: Iterable[str]) -> None:
         values = asdict(job)
-        People(self._store).ensure(job.team)
+        self._people.ensure(job.team)
         self._store.facts.set(Topic.JOB, {name: json.dumps(values[name]) for name in attributes}, job.id)
 
     def _read(self, one: int) -> Job | None:
@@ -246,4 +247,11 @@ class Jobs:
         values: dict[str, Any] = {name: json.loads(texts[name]) for name in _ATTRIBUTES if name in texts}
         values = {name: tuple(value) if isinstance(value, list) else value for name, value in values.items()}
         values["settings"] = Settings(**values["settings"])
+        values["team"] = tuple(map(self._people.current_name, values.get("team", ())))
         return Job(**values, id=one)
+
+
+def _check_size(job: Job, images: int) -> None:
+    if job.settings.k is not None and job.settings.k > images:
+        raise InputError(f"{images} images cannot make {job.settings.k} clusters.")
+    expected_answers(job.kind, images, job.settings, max(len(job.team), 1))

@@ -49,6 +49,15 @@ class People(Register):
         people = [Annotator(one, name, one in simulated) for one, name in self.names().listed().items()]
         return sorted(people, key=lambda person: fold(person.name))
 
+    def current_name(self, name: str) -> str:
+        """What the person who was given this name is called now."""
+        names = self.names()
+        if names.find(name) is not None:
+            return name
+        facts = self._store.facts.records(Topic.ANNOTATOR)
+        former = (fact.subject for fact in facts if fact.value and fold(fact.value) == fold(name))
+        return next((names.spelled[one] for one in former if one in names.spelled), name)
+
     def add_simulated(self, name: str) -> None:
         with self._store.transaction():
             self._store.facts.set(Topic.SIMULATED, dict.fromkeys(self.ensure([name]), 1))

@@ -43,7 +43,7 @@ class Project:
         self.store = store
         self.images = Catalogue(store)
         self.people = People(store)
-        self.jobs = Jobs(store, self.images)
+        self.jobs = Jobs(store, self.images, self.people)
         self.given: list[AnswerRecords] = []
         """Every answer saved since the file was opened, in case another program replaces the file."""
         self.unsaved: list[AnswerRecords] = []
@@ -53,6 +53,7 @@ class Project:
         self.is_together = False
         """Teammates' answers arrive through a shared folder, so a hand-out adapts instead of keeping to its lists."""
         self._sittings: dict[tuple[int, int | None], Sitting] = {}
+        self._held: dict[Sitting, int] = {}
 
     @classmethod
     def create(cls, path: StrPath, folder: StrPath, *, scan: bool = True, progress: Progress = quiet) -> Self:
@@ -165,6 +166,7 @@ class Project:
             same_class=classes.names().main,
             facts={topic: facts.get(topic, job.id) for topic in JOB_TOPICS}
             | {Topic.NOTE: facts.get(Topic.NOTE), Topic.FEATURES: features},
+            unavailable=self.images.unavailable(),
         )
 
     def trial(self, job: Job, classes: Sequence[str], count: int = 8) -> list[Question]:
@@ -174,7 +176,7 @@ class Project:
         members = dict.fromkeys(self.images.index().within(job.folders)[: job.sample].tolist(), 1)
         records = self.records(replace(job, use_pictures=False))
         snapshot = replace(records, classes=drafts, facts={**records.facts, Topic.MEMBER: members}).snapshot()
-        asks = plan_for(snapshot, askable(snapshot, self.images.unavailable()), None).questions
+        asks = plan_for(snapshot, askable(snapshot), None).questions
         planned = list(dict.fromkeys(as_planned(snapshot, ask) for ask in asks))[:count]
         return [question for each in planned if (question := self.question(job, "", each, drafts))]
 
@@ -190,11 +192,22 @@ class Project:
 
     def next_question(self, job: Job | str, annotator: str) -> Question | None:
         """The annotator's next question, or None when there is nothing to ask them."""
-        return self._sitting(self.jobs.get(job), annotator).next_question()
+        self.store.refresh()
+        sitting = self._sitting(self.jobs.get(job), annotator)
+        self._held.pop(sitting, None)
+        if question := sitting.next_question(set(self._held.values())):
+            self._held[sitting] = question.planned.key(question.job_id)
+        return question
 
     def answer(self, question: Question, choice: Choice, seconds: float | None = None) -> None:
         """Save one of `question.options`, or an `Abstention`. It is on disk when this returns."""
-        self._sitting(self.jobs.get(question.job_id), question.annotator).answer(question, choice, seconds)
+        self._put_down(question).answer(question, choice, seconds)
+
+    def report(self, question: Question, image: str, note: str = "") -> None:
+        """Answer that one of `question.images` is unusable."""
+        if image not in question.images:
+            raise InputError(f"This question does not show “{image}”.")
+        self._put_down(question).report([question], question.images.index(image), note)
 
     def undo(self, job: Job | str, annotator: str) -> None:
         """Take back the annotator's last answer since the project was opened."""
@@ -235,6 +248,12 @@ class Project:
             if self.unsaved or (self.given and LOCKED not in str(error)):
                 return error
         return self.store.database.failure("did not take the last answers") if self.unsaved else None
+
+    def _put_down(self, question: Question) -> Sitting:
+        """The sitting that held a question."""
+        sitting = self._sitting(self.jobs.get(question.job_id), question.annotator)
+        self._held.pop(sitting, None)
+        return sitting
 
     def _sitting(self, job: Job, annotator: str) -> Sitting:
         if (job.id, self.people.names().find(annotator)) not in self._sittings:

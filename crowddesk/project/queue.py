@@ -1,7 +1,7 @@
 """One person's planned questions in one job, kept in the file so that work resumes at the same place."""
 
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import asdict, replace
 from typing import NamedTuple
 
@@ -22,24 +22,28 @@ class _Entry(NamedTuple):
 
 
 class Queue:
-    """A planned question holds until anyone answers it.
+    """A planned question holds until anyone answers it or reports one of its images.
 
     The whole batch lapses when the lead changes the job, or when so many answers have arrived that the
     planner would choose differently.
     """
 
-    def __init__(self, store: Store, job: int, annotator: int) -> None:
+    def __init__(self, store: Store, job: int, annotator: int, answered: set[int]) -> None:
+        """`answered` has the keys of the questions on which this person's answer stands."""
         self._store, self._job, self._name = store, job, f"queue/{job}/{annotator}"
         self._digested: tuple[list[dict[int, int]], int] | None = None
         saved = store.recall(self._name, {})
         self._entries = [
-            _Entry(Planned.from_json(p), key, count) for p, key, count in saved.get("entries", [])
+            _Entry(Planned.from_json(planned), key, count)
+            for planned, key, count in saved.get("entries", [])
+            if key not in answered
         ]
+        self._reports: int = saved.get("reports", 0)
         self._stamp: int = saved.get("stamp", 0)
         self._lapses_at: int = saved.get("lapses_at", 0)
         self.figures: Batch | None = Batch(**saved["figures"]) if saved else None
         """Those of the latest planning."""
-        self.answered = self.figures.answered + self._answered_entries() if self.figures else 0
+        self.answered = len(answered)
         """How many of this person's answers stand."""
 
     def questions(self, job: Job) -> Iterator[Planned]:
@@ -47,6 +51,10 @@ class Queue:
         log = self._store.answers
         if self._entries and (len(log) >= self._lapses_at or self._stamp != self._stamp_of(job)):
             self._entries = []
+        reported = log.reported(self._job)
+        if unwanted := set(reported[self._reports :]):
+            self._entries = [entry for entry in self._entries if unwanted.isdisjoint(entry.planned.images)]
+        self._reports = len(reported)
         for entry in self._entries:
             if log.count(entry.key) == entry.records:
                 yield entry.planned
@@ -65,23 +73,16 @@ class Queue:
         self._save()
 
     def put_first(self, job: Job, questions: list[Planned]) -> None:
+        """For questions just undone. Neither those records nor the new answers age the batch."""
+        self._lapses_at += len(questions)
         self._entries = self._entries_of([*questions, *self.questions(job)])
         self._stamp = self._stamp_of(job)
         self._lapses_at = max(self._lapses_at, len(self._store.answers)) + len(questions)
         self._save()
 
-    def drop(self, images: Iterable[int]) -> None:
-        """Forget the questions that show any of these images."""
-        unwanted = set(images)
-        self._entries = [entry for entry in self._entries if unwanted.isdisjoint(entry.planned.images)]
-        self._save()
-
     def _entries_of(self, questions: list[Planned]) -> list[_Entry]:
         by_key = {planned.key(self._job): planned for planned in questions}
         return [_Entry(planned, key, self._store.answers.count(key)) for key, planned in by_key.items()]
-
-    def _answered_entries(self) -> int:
-        return sum(self._store.answers.count(entry.key) != entry.records for entry in self._entries)
 
     def _save(self) -> None:
         if self.figures is not None:
@@ -93,7 +94,9 @@ class Queue:
                 remaining_for_annotator=max(self.figures.remaining_for_annotator - given, 0),
             )
             state = {"entries": self._entries, "stamp": self._stamp, "lapses_at": self._lapses_at}
-            self._store.remember(self._name, state | {"figures": asdict(self.figures)})
+            self._store.remember(
+                self._name, state | {"reports": self._reports, "figures": asdict(self.figures)}
+            )
 
     def _stamp_of(self, job: Job) -> int:
         steering = [self._store.facts.get(topic, self._job) for topic in _STEERING]

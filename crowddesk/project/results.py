@@ -10,8 +10,9 @@ from crowddesk.methods.clusters import estimate as clusters
 from crowddesk.methods.clusters.result import ClusterEstimate
 from crowddesk.methods.labels import estimate as labels
 from crowddesk.methods.labels.estimate import LabelEstimate
-from crowddesk.methods.problem import NONE
+from crowddesk.methods.problem import NONE, Problem
 from crowddesk.progress import Progress, quiet
+from crowddesk.project.batches import askable
 from crowddesk.project.snapshot import Snapshot
 
 
@@ -23,12 +24,12 @@ def label_results(snapshot: Snapshot, progress: Progress = quiet, model: str | N
 
 def centroid_results(snapshot: Snapshot, progress: Progress = quiet) -> CentroidEstimate:
     require_kind(snapshot, "centroid")
-    return centroid.estimate(snapshot.problem, snapshot.job.settings, progress)
+    return centroid.estimate(_as_asked(snapshot), snapshot.job.settings, progress)
 
 
 def cluster_results(snapshot: Snapshot, progress: Progress = quiet) -> ClusterEstimate:
     require_kind(snapshot, "cluster")
-    return clusters.estimate(snapshot.problem, snapshot.job.settings, progress)
+    return clusters.estimate(_as_asked(snapshot), snapshot.job.settings, progress)
 
 
 def cluster_names(snapshot: Snapshot, estimate: ClusterEstimate) -> list[str]:
@@ -46,3 +47,8 @@ def free_cluster_names(taken: Collection[str]) -> Iterator[str]:
 def require_kind(snapshot: Snapshot, kind: str) -> None:
     if snapshot.job.kind != kind:
         raise InputError(f"“{snapshot.job.name}” is a {snapshot.job.kind} job, and this needs a {kind} job.")
+
+
+def _as_asked(snapshot: Snapshot) -> Problem:
+    """A fixed draw is replayed, which must go round the same missing files as its planner did."""
+    return askable(snapshot) if snapshot.job.has_fixed_draw else snapshot.problem

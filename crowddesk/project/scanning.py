@@ -142,7 +142,8 @@ class Scan:
             elif image == found.digest:
                 fresh[image] = found
             if before is not None and before != image:
-                edited[image] = before
+                # Where the lead has not yet chosen about an earlier change, the answers are on the first picture.
+                edited[image] = facts.get(Topic.EDITED).get(before, before)
             if before != image:
                 files[path] = image
             if image in self._absent:

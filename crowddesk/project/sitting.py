@@ -1,7 +1,7 @@
 """One annotator at work on one job: the questions ahead, answering, skipping and undoing."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import TYPE_CHECKING
@@ -59,10 +59,10 @@ class Sitting:
             self.id = self._store.ids.take()
             self._store.facts.set(Topic.SITTING, {self.id: self._person})
         self._name = name
-        self._queue = Queue(self._store, job.id, self._person)
+        self._queue = Queue(self._store, job.id, self._person, self._answered_keys())
         self._skipped: list[Planned] = []
         self._steps: list[list[Planned]] = []
-        self._answered_at_request = 0
+        self._answered_at_request = self._reports_at_request = 0
         self._given_since_request: set[int] = set()
 
     @property
@@ -84,34 +84,51 @@ class Sitting:
     def upcoming(self, limit: int | None = None) -> list[Question]:
         """The questions that are planned, in order, without those skipped."""
         job = self.job
-        ahead = (planned for planned in self._queue.questions(job) if planned not in self._skipped)
+        ahead = (
+            planned for planned in self._showable(self._queue.questions(job)) if planned not in self._skipped
+        )
         questions = (self._project.question(job, self.annotator, planned) for planned in ahead)
         return list(islice(filter(None, questions), limit))
 
-    def next_question(self) -> Question | None:
+    def next_question(self, held: Collection[int] = ()) -> Question | None:
+        """`held` has the keys of questions that others are looking at, which come only if nothing else does."""
         self._store.refresh()
-        if not self.upcoming(1):
-            self.take(self.request().run())
+        # The first planning may only release the skipped questions, and leave them to the second.
+        for may_plan in (True, True, False):
+            for question in self.upcoming(len(held) + 1):
+                if question.planned.key(self._job_id) not in held:
+                    return question
+            if not (may_plan and self.take(self.request().run())):
+                break
         return next(iter(self.upcoming(1)), None)
 
-    def request(self) -> BatchRequest:
-        """What planning needs. Planned and skipped questions count as pending."""
+    def request(self, on_screen: Iterable[Planned] = ()) -> BatchRequest:
+        """What planning needs. Questions that are planned, skipped or on the screen count as pending."""
         job = self.job
         self._answered_at_request, self._given_since_request = self._queue.answered, set()
-        pending = tuple(dict.fromkeys([*self._queue.questions(job), *self._skipped]))
+        self._reports_at_request = len(self._store.answers.reported(job.id))
+        unanswered = [each for each in on_screen if (self._own_latest(each).verdict == Verdict.UNDONE).all()]
+        in_hand = self._showable([*self._queue.questions(job), *self._skipped, *unanswered])
+        pending = tuple({planned.key(job.id): planned for planned in in_hand}.values())
         records = self._project.records(job, also=self.annotator_id)
-        unavailable = self._project.images.unavailable()
-        return BatchRequest(records, self.annotator_id, pending, unavailable, self._allotment())
+        return BatchRequest(records, self.annotator_id, pending, self._allotment())
 
     def take(self, batch: Batch) -> bool:
         """Queue a planned batch, and say whether it brought anything. Skipped questions return last."""
-        fresh = [q for q in batch.questions if q.key(self._job_id) not in self._given_since_request]
-        if not batch.questions and not self.upcoming(1):
-            fresh, self._skipped = self._skipped, []
+        brought = list(self._showable(batch.questions))
+        reported = set(self._store.answers.reported(self._job_id)[self._reports_at_request :])
+        fresh = [
+            planned
+            for planned in brought
+            if planned.key(self._job_id) not in self._given_since_request
+            and reported.isdisjoint(planned.images)
+        ]
+        if not brought and not self.upcoming(1):
+            brought, self._skipped = self._skipped, []
         with self._store.transaction():
             since = self._queue.answered - self._answered_at_request
             self._queue.extend(self.job, batch, fresh, since)
-        return bool(batch.questions or fresh)
+        return bool(brought)
 
     def standing(self) -> Standing:
         figures = self._queue.figures or Batch([], 0, 0, 0, KINDS[self.job.kind].seconds)
@@ -134,7 +151,7 @@ class Sitting:
         """Give several questions the same answer, as one step to undo. `seconds` is for all together."""
         if choice is Abstention.UNUSABLE:
             if any(len(question.images) > 1 for question in questions):
-                raise InputError("Say which of the images is unusable.")
+                raise InputError("Say which of the images is unusable, with `report`.")
             self.report(questions, seconds=seconds)
         elif choice is Abstention.CANT_TELL:
             self._give(questions, Verdict.CANT_TELL, lambda question: 0, seconds)
@@ -146,7 +163,6 @@ class Sitting:
     ) -> None:
         """Answer that the image at `position` of each question is unusable."""
         self._give(questions, Verdict.UNUSABLE, lambda q: q.planned.images[position], seconds, note.strip())
-        self._queue.drop(question.planned.images[position] for question in questions)
 
     def skip(self, *questions: Question) -> None:
         """Ask me later."""
@@ -154,10 +170,7 @@ class Sitting:
 
     def unavailable(self, image: int, reason: str) -> None:
         """An image failed to open: go on without it."""
-        with self._store.transaction():
-            self._project.images.mark_unavailable(image, reason)
-            self._skipped = [planned for planned in self._skipped if image not in planned.images]
-            self._queue.drop([image])
+        self._project.images.mark_unavailable(image, reason)
 
     def undo(self) -> list[Question]:
         """Take back the last step of this sitting. Its questions come next again, and are returned."""
@@ -215,6 +228,16 @@ class Sitting:
         self._steps.append([planned for planned, _ in choices])
         self._skipped = [planned for planned in self._skipped if planned not in self._steps[-1]]
         self._given_since_request.update(records.keys().tolist())
+
+    def _showable(self, questions: Iterable[Planned]) -> Iterator[Planned]:
+        return (planned for planned in questions if self._project.images.can_show(planned.images))
+
+    def _answered_keys(self) -> set[int]:
+        owners, me = self._project.people.of_sittings(), self.annotator_id
+        records = self._store.answers.all()
+        mine = np.isin(records.sitting, [sitting for sitting, owner in owners.items() if owner == me])
+        records = records.where(mine & (records.job == self._job_id))
+        return set(records.keys()[unreplaced(records) & (records.verdict != Verdict.UNDONE)].tolist())
 
     def _own_latest(self, planned: Planned) -> AnswerRecords:
         records = self._store.answers.about(planned.key(self._job_id))

@@ -61,6 +61,8 @@ class Snapshot:
     """By record id."""
     conflicts: list[AnswerRecords]
     """One person's differing answers to one question; see `standing.settle`."""
+    unavailable: Ids
+    """The ids of the images that cannot be shown on this computer."""
 
     def path(self, item: int) -> str:
         return self.index.path(int(self.images[item])) or ""
@@ -99,6 +101,7 @@ class JobRecords:
     same_class: dict[int, int]
     facts: Mapping[Topic, dict[Any, Any]]
     """The job's own topics, with the project's notes and features."""
+    unavailable: Ids
 
     def snapshot(self) -> Snapshot:
         images = images_of(self.job, self.index, self.facts[Topic.MEMBER])
@@ -168,6 +171,7 @@ class JobRecords:
             groups=groups,
             notes=self.facts[Topic.NOTE],
             conflicts=conflicts,
+            unavailable=self.unavailable,
         )
 
     def _standing(self) -> tuple[AnswerRecords, Ids, list[AnswerRecords]]:

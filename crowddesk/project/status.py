@@ -1,6 +1,7 @@
 """How far a job is, and the lead's two ways of moving it on. Works on a snapshot, on any thread."""
 
 from dataclasses import dataclass, replace
+from itertools import product
 
 import numpy as np
 
@@ -31,7 +32,9 @@ class JobStatus:
 
 def job_status(snapshot: Snapshot) -> JobStatus:
     job, answers = snapshot.job, snapshot.answers
-    problem = askable(snapshot)
+    # With no file at hand the folder is the wrong one, which does not finish a job.
+    is_here = not np.isin(snapshot.images, snapshot.unavailable).all()
+    problem = askable(snapshot) if is_here else snapshot.problem
     counts = np.bincount(answers.annotator, minlength=len(snapshot.annotators)).tolist()
     if job.is_study:
         usable = problem.usable[answers.shown[:, 0]]
@@ -59,11 +62,17 @@ def job_status(snapshot: Snapshot) -> JobStatus:
 
 def without_waiting(snapshot: Snapshot, annotator: str) -> Settings:
     """Settings under which this person need not wait for anyone: the highest overlap that allows it."""
-    settings, problem, place = snapshot.job.settings, askable(snapshot), snapshot.annotator(annotator)
-    limit = "most" if snapshot.job.kind == "label" and settings.method == "adaptive" else "overlap"
-    for count in range(getattr(settings, limit), 0, -1):
-        settings = replace(settings, **{limit: count})  # type: ignore[arg-type]
-        plan = plan_for(replace(snapshot, job=replace(snapshot.job, settings=settings)), problem, place)
+    settings, place, labels = (
+        snapshot.job.settings,
+        snapshot.annotator(annotator),
+        snapshot.job.kind == "label",
+    )
+    limit = "most" if labels and settings.method == "adaptive" else "overlap"
+    passing_on = (True, False) if labels and settings.pass_on else (settings.pass_on,)
+    for count, pass_on in product(range(getattr(settings, limit), 0, -1), passing_on):
+        settings = replace(settings, pass_on=pass_on, **{limit: count})  # type: ignore[arg-type]
+        changed = replace(snapshot, job=replace(snapshot.job, settings=settings))
+        plan = plan_for(changed, askable(changed), place)
         if plan.questions or not plan.waiting:
             break
     return settings

@@ -119,3 +119,28 @@ def test_a_failed_start_leaves_no_file(tmp_path):
     with pytest.raises(Cancelled):
         Project.create(tmp_path / "p.crowddesk", tmp_path / "images", progress=cancel)
     assert [path.name for path in tmp_path.iterdir()] == ["images"]
+
+
+def test_a_picture_changed_twice_still_offers_its_answers(answered):
+    for seed in (98, 99):
+        make_image(answered.images.folder / "img3.png", seed)
+        answered.rescan()
+    [image] = answered.images.edited()
+    answered.images.settle_edit(image, True)
+    assert standing(answered, "kinds")["img3.png", "Ana"] == "odd"
+
+
+def test_a_picture_changed_and_changed_back_needs_no_choice(answered):
+    for seed in (99, 3):
+        make_image(answered.images.folder / "img3.png", seed)
+        answered.rescan()
+    assert not answered.images.edited()
+    assert standing(answered, "kinds")["img3.png", "Ana"] == "odd"
+
+
+def test_a_copied_project_does_not_show_another_projects_images_of_the_same_names(project, tmp_path):
+    make_image(tmp_path / "other" / "images" / "img0.png", 77)
+    Project.create(tmp_path / "other" / "theirs.crowddesk", tmp_path / "other" / "images").close()
+    project.close()
+    with Project.open(shutil.copy(project.path, tmp_path / "other")) as copy:
+        assert copy.images.folder == tmp_path / "images"

@@ -1,4 +1,5 @@
 import shutil
+import threading
 
 import pytest
 from PySide6.QtCore import QEvent, QPoint, Qt
@@ -7,10 +8,14 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
 
 from crowddesk.gui.answering.page import AnswerPage
+from crowddesk.gui.answering.stopwatch import Stopwatch
+from crowddesk.gui.kit import keys
 from crowddesk.gui.kit.keys import answer_key
+from crowddesk.methods.planning import Settings
 from crowddesk.methods.problem import CANT_TELL, UNUSABLE
+from crowddesk.project.batches import BatchRequest
 from tests.gui.driving import click, dialog, press, settle, text_of
-from tests.makers import by_parity, standing
+from tests.makers import by_parity, make_image, standing, work
 
 NO_MODIFIER = Qt.KeyboardModifier.NoModifier
 
@@ -51,8 +56,6 @@ def test_one_key_answers_until_a_clear_end_that_names_the_wait(project, answerin
 
 @pytest.mark.parametrize("kind", ["centroid", "cluster"])
 def test_triplets_and_assignments_are_answered_by_number_and_can_keep_going(project, answering, kind):
-    from crowddesk.methods.planning import Settings
-
     project.add_job("job", kind, settings=Settings(budget=30))
     page = answering("job")
     finish(page)
@@ -89,6 +92,82 @@ def test_a_held_key_and_a_double_click_each_give_one_answer(project, answering):
 )
 def test_digits_on_any_keyboard(code, modifier, text, expected):
     assert answer_key(QKeyEvent(QEvent.Type.KeyPress, code, modifier, text)) == expected
+
+
+@pytest.mark.parametrize(
+    ("code", "modifier", "position", "text"),
+    [
+        (Qt.Key.Key_Slash, Qt.KeyboardModifier.ShiftModifier, keys._TOP_ROW[6], "/"),
+        (Qt.Key.Key_Apostrophe, NO_MODIFIER, 48, "'"),
+    ],
+)
+def test_a_sign_that_was_meant_is_no_digit(code, modifier, position, text):
+    assert answer_key(QKeyEvent(QEvent.Type.KeyPress, code, modifier, position, position, 0, text)) == ""
+
+
+def test_a_question_that_appears_while_one_is_away_is_not_timed():
+    watch = Stopwatch()
+    watch.set_running(False)
+    watch.restart()
+    assert watch.seconds == 0
+
+
+def test_a_new_plan_neither_repeats_the_question_on_the_screen_nor_passes_the_budget(project, answering):
+    job = project.add_job("job", "centroid", settings=Settings(budget=5))
+    page = answering("job")
+    shown = page.flow.questions[0]
+    project.jobs.update(job, settings=Settings(budget=5, seed=1))
+    page._desk.announce()
+    settle()
+    assert page.flow.questions[0] == shown
+    assert len({question.planned.key(job.id) for question in page.flow.questions}) == 5
+    assert len(page.flow.questions) == 5
+
+
+def test_images_that_arrive_during_the_last_planning_are_asked(project, answering, monkeypatch, qtbot):
+    work(project, "kinds", "Ana")
+    page = answering()
+    planning, go_on, run = threading.Event(), threading.Event(), BatchRequest.run
+
+    def slow(request):
+        planning.set()
+        go_on.wait(10)
+        return run(request)
+
+    monkeypatch.setattr(BatchRequest, "run", slow)
+    page.flow.refresh()
+    qtbot.waitUntil(planning.is_set)
+    make_image(project.images.folder / "img12.png", 12)
+    project.rescan()
+    with qtbot.waitSignal(page._desk.changed):
+        page._desk.announce()
+    go_on.set()
+    settle()
+    assert [question.images for question in page.flow.questions] == [("img12.png",)]
+
+
+def test_the_last_question_can_be_skipped_answered_and_undone(project, answering):
+    work(project, "kinds", "Ana", limit=11)
+    page = answering()
+    [last] = page.flow.questions
+    for what, left in ((Qt.Key.Key_Space, [last]), ("1", []), (Qt.Key.Key_Backspace, [last]), ("2", [])):
+        key(page, what)
+        assert (page.flow.questions, page.flow.ended) == (left, not left)
+    assert standing(project, "kinds")[last.images[0], "Ana"] == "odd"
+
+
+def test_a_reported_image_is_not_in_the_very_next_triplet(project, answering):
+    project.add_job("job", "centroid", settings=Settings("exact"))
+    page = answering("job")
+    while not (shared := {*page.flow.questions[0].images} & {*page.flow.questions[1].images}):
+        key(page, "1")
+    name = min(shared)
+    position = page.flow.questions[0].images.index(name)
+    key(page, Qt.Key.Key_Delete)
+    click(dialog(), f"&{position + 1}")
+    click(dialog(), "Report")
+    assert page.flow.questions
+    assert not any(name in question.images for question in page.flow.questions)
 
 
 def test_undo_skip_and_abstentions(project, answering):

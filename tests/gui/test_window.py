@@ -13,6 +13,7 @@ from crowddesk.gui.job_page import JobPage
 from crowddesk.gui.lead_page import IMAGES
 from crowddesk.gui.welcome import Welcome
 from crowddesk.gui.window import Window
+from crowddesk.methods.planning import Settings
 from tests.gui.driving import click, dialog, press, settle, text_of
 from tests.makers import make_image, standing, work
 
@@ -134,11 +135,35 @@ def test_classes_are_renamed_merged_and_separated_after_work_has_begun(window, p
 def test_saving_the_settings_untouched_changes_nothing(window, project):
     for name, kind, overlap in [("a", "centroid", None), ("b", "centroid", 2), ("c", "cluster", 3)]:
         project.add_job(name, kind, overlap=overlap)
+    project.add_job("d", "centroid", settings=Settings("exact"))
+    project.add_job("e", "cluster", settings=Settings(k=2, budget=40))
+    project.add_job(
+        "f", "label", ["1", "2"], settings=Settings("everyone"), team=("Li, J.", "Ana"), ordered=True
+    )
+    project.add_job("g", "label", ["1", "2"], settings=Settings(most=1, pass_on=False), model="glad")
     for job in project.jobs.all():
         opened(window, project, job.id).commands()["Settings…"]()
         settle()
         assert dialog().job() == job
         click(dialog(), "Save")
+
+
+def test_the_forecast_counts_as_many_people_as_the_overlap_needs(window, project):
+    opened(window, project, project.add_job("five", "label", ["a", "b"], overlap=5).id).commands()[
+        "Settings…"
+    ]()
+    settle()
+    assert "About 60 answers" in text_of(dialog())
+
+
+def test_quick_edits_to_a_class_are_all_kept(window, project):
+    opened(window, project).commands()["Classes…"]()
+    settle()
+    form = dialog()
+    form.name.setText("pair")
+    form.name.editingFinished.emit()
+    click(form, "Down")
+    assert [each.name for each in project.snapshot("kinds").classes] == ["odd", "pair"]
 
 
 def test_a_rescan_lists_skipped_files_and_asks_about_changed_pictures(window, project):

@@ -73,7 +73,7 @@ class Flow(QObject):
         self._desk, self._job_id, self._name = desk, job_id, annotator
         self._sitting: Sitting | None = None  # for the project's thread only
         self._unconfirmed: list[list[Planned]] = []
-        self._dry = self._stopped = self._undoing = False
+        self._dry = self._stopped = self._undoing = self._changed_meanwhile = False
         self._planning = Latest(self)
         desk.changed.connect(self.refresh)
         self.refresh()
@@ -83,7 +83,7 @@ class Flow(QObject):
         return not self._stopped and not self._undoing and len(self._unconfirmed) < MOST_UNSAVED
 
     def refresh(self) -> None:
-        self._dry = False
+        self._dry, self._changed_meanwhile = False, True
         self._send(lambda sitting: None)
 
     def want(self, count: int) -> None:
@@ -142,11 +142,14 @@ class Flow(QObject):
     def _take(self, state: State) -> None:
         if self._stopped or self._undoing:
             return
-        gone = {planned for step in self._unconfirmed for planned in step}
-        ahead = {question.planned: question for question in state.questions if question.planned not in gone}
         # Whatever the planner now thinks, the question on the screen is never swapped under the annotator.
-        showing = [ahead.pop(question.planned, question) for question in self.questions[:1]]
-        before, self.questions, self.state = self.questions, [*showing, *ahead.values()], state
+        latest = {question.planned: question for question in state.questions}
+        showing = [latest.get(question.planned, question) for question in self.questions[:1]]
+        # By key, since a new plan may hold the same question with its images in another order.
+        steps = [*self._unconfirmed, [question.planned for question in showing]]
+        gone = {planned.key(self._job_id) for step in steps for planned in step}
+        ahead = [question for question in state.questions if question.planned.key(self._job_id) not in gone]
+        before, self.questions, self.state = self.questions, [*showing, *ahead], state
         self.ended = self.ended and not self.questions and self._dry
         self.updated.emit()
         if self.questions != before:
@@ -159,14 +162,16 @@ class Flow(QObject):
         hopeful = not self._dry or (drained and not self.ended)
         if len(self.questions) >= self.wanted or not hopeful or self._planning.busy:
             return
+        on_screen, self._changed_meanwhile = [question.planned for question in self.questions[:1]], False
 
         def plan(progress: Progress) -> bool:
-            batch = self._desk.wait(lambda project: self._begun(project).request()).run()
+            batch = self._desk.wait(lambda project: self._begun(project).request(on_screen)).run()
             progress(1, 1)
             return self._desk.wait(lambda project: self._begun(project).take(batch))
 
         def planned(any_new: bool) -> None:
-            self._dry, self.ended = not any_new, drained and not any_new
+            self._dry = not any_new and not self._changed_meanwhile
+            self.ended = drained and self._dry
             self._send(lambda sitting: None)
 
         self._planning.start(plan, planned, self._fail)

@@ -66,12 +66,11 @@ class AnswerPage(QWidget):
         bottom = row(
             self._undo,
             *self._tools[:3],
-            6,
             (self._hint, 1),
             self._read,
             self._grid,
             *self._tools[3:],
-            spacing=6,
+            spacing=3,
         )
         self.setLayout(column(self._top, self._notice, (self._pages, 1), bottom, spacing=10, margin=12))
         job = desk.overview.job(job_id)
@@ -114,8 +113,12 @@ class AnswerPage(QWidget):
         questions, seconds = self._at_hand(), self._watch.seconds
 
         def give(position: int, note: str) -> None:
+            images = {question.planned.images[position] for question in questions}
+            alike = [each for each in self.flow.questions if images.intersection(each.planned.images)]
             self.flow.give(
-                questions, lambda sitting: sitting.report(questions, position, note, seconds), forced=True
+                [*questions, *alike],
+                lambda sitting: sitting.report(questions, position, note, seconds),
+                forced=True,
             )
 
         if questions:

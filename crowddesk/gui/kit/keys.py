@@ -37,6 +37,9 @@ def answer_key(event: QKeyEvent) -> str:
         # macOS flags the ordinary arrow keys as part of the keypad.
         return "" if sys.platform == "darwin" else _KEYPAD_WITHOUT_NUM_LOCK.get(Qt.Key(event.key()), "")
     position = event.nativeVirtualKey() if sys.platform == "darwin" else event.nativeScanCode()
-    if position in _TOP_ROW:
+    # Shift with a digit's key is a sign that was meant, such as the German "/".
+    if position in _TOP_ROW and not event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
         return _DIGITS[_TOP_ROW.index(position)]
-    return _AZERTY.get(text) or (text.lower() if text.isalpha() else "")
+    if text in _AZERTY and not (position and text.isascii()):
+        return _AZERTY[text]
+    return text.lower() if text.isalpha() else ""

@@ -44,7 +44,7 @@ class ClassesDialog(Dialog):
         self.key.setMaxLength(1)
         self.key.setFixedWidth(48)
         self.description = named(QLineEdit(), "Description")
-        self.description.setPlaceholderText("Optional: shown to annotators under the name")
+        self.description.setPlaceholderText("Optional: annotators see it")
         self._colour, self._merged = button("Colour…", self._pick_colour), column(spacing=0)
         self._example = PictureView(desk.thumbnails, "Example image")
         self._example.setFixedSize(160, 120)
@@ -131,8 +131,8 @@ class ClassesDialog(Dialog):
         )
 
     def _set(self, then: Callable[[], object] | None = None, **changes: Any) -> None:
-        if self._shown and (changed := replace(self._shown, **changes)) != self._shown:
-            self._change(lambda classes: classes.update([changed]), then)
+        if (shown := self._shown) and replace(shown, **changes) != shown:
+            self._change(lambda classes: _amend(classes, {shown.id: changes}), then)
         elif then:
             then()
 
@@ -151,9 +151,8 @@ class ClassesDialog(Dialog):
         order, place = list(self._classes), self.list.currentRow()
         if 0 <= place + step < len(order):
             order.insert(place + step, order.pop(place))
-            self._change(
-                lambda classes: classes.update(replace(each, position=i) for i, each in enumerate(order))
-            )
+            places = {each.id: {"position": i} for i, each in enumerate(order)}
+            self._change(lambda classes: _amend(classes, places))
 
     def _merge(self) -> None:
         if (one := self._shown) is None or len(self._classes) < 3:
@@ -190,6 +189,11 @@ class ClassesDialog(Dialog):
 
         dialog = choose_files(self, "Choose one of the project's images", "", chosen)
         dialog.setDirectory(str(self._desk.overview.folder or ""))
+
+
+def _amend(classes: Classes, changes: dict[int, dict[str, Any]]) -> None:
+    """Change the classes as they are in the file, where an earlier edit may not have reached the screen yet."""
+    classes.update(replace(each, **changes[each.id]) for each in classes.all() if each.id in changes)
 
 
 def _image_in(project: "Project", file: Path) -> int:

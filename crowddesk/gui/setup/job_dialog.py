@@ -21,8 +21,6 @@ from crowddesk.wording import counted, duration
 if TYPE_CHECKING:
     from crowddesk.project.project import Project
 
-USUAL_TEAM = 3
-
 
 def edit_job(desk: Desk, owner: QWidget, job: Job | None = None) -> None:
     """Open the dialog for a job, or for a new one."""
@@ -36,7 +34,7 @@ def edit_job(desk: Desk, owner: QWidget, job: Job | None = None) -> None:
 
 class JobDialog(Dialog):
     def __init__(self, desk: Desk, owner: QWidget, job: Job, details: list[str], answered: int) -> None:
-        super().__init__(owner, "Job settings" if job.id else "New job", width=640)
+        super().__init__(owner, "Job settings" if job.id else "New job", width=720)
         self._desk, self._before, self._answered = desk, job, answered
         self._soon = QTimer(self, singleShot=True, interval=0)
         self.basics, self.scope = Basics(job, self._soon.start), Scope(job, self._soon.start)
@@ -71,9 +69,10 @@ class JobDialog(Dialog):
 
     def _update(self) -> None:
         job = self.job()
+        people = self.scope.people(job)
         self._desk.ask(
             self,
-            lambda project: _forecast(project, job),
+            lambda project: _forecast(project, job, people),
             self.estimate.say,
             lambda e: self.estimate.say(str(e)),
         )
@@ -123,7 +122,7 @@ class JobDialog(Dialog):
         desk.change(self, save, saved, self.complain)
 
 
-def _forecast(project: "Project", job: Job) -> str:
+def _forecast(project: "Project", job: Job, people: int) -> str:
     """What the job will cost, in one sentence."""
     kind, scanning = KINDS[job.kind], "" if project.is_scanned else " so far"
     count = project.jobs.count_images(job)
@@ -131,7 +130,6 @@ def _forecast(project: "Project", job: Job) -> str:
         raise InputError(
             f"{counted(count, 'image')} found{scanning}; this job needs at least {kind.fewest_images}."
         )
-    people = len(job.team) or USUAL_TEAM
     answers = expected_answers(job.kind, count, job.settings, people)
     seconds = answers * kind.seconds
     each = (

@@ -9,9 +9,11 @@ from PySide6.QtWidgets import QButtonGroup, QLineEdit, QListWidget, QListWidgetI
 from crowddesk.gui.kit.widgets import column, label, named, plain_tip
 from crowddesk.gui.setup.fields import Form, names_in
 from crowddesk.limits import MAX_ANSWERS, MAX_IMAGES
+from crowddesk.methods.hashing import fold
 from crowddesk.project.jobs import Job
 from crowddesk.project.kinds import KINDS
 
+USUAL_TEAM = 3
 KIND_NAMES = {"label": "Labels", "centroid": "Most typical image", "cluster": "Groups"}
 _KIND_TEXTS = {
     "label": ("Label every image", "People pick a class for each image."),
@@ -40,7 +42,7 @@ class Basics(Form):
         self.rows.setRowVisible(choices, self._new)
         self.question = named(QLineEdit(job.question), "Question")
         self.rows.addRow("Question", self.question)
-        self.classes = self.lines("Classes", "", "One per line, or with commas between them", 4)
+        self.classes = self.lines("Classes", "", "One per line, or with commas between them", 3)
         self._instructions = self.lines("Instructions", job.instructions, "Optional: what to look for", 2)
         self._name = named(QLineEdit(job.name), "Name")
         self.rows.addRow("Name", self._name)
@@ -81,7 +83,9 @@ class Scope(Form):
         }
         self._way = self.choice("Overlap", ways, settings.method)
         self._most = self.number("At most", settings.most, 99, "people per image")
-        self._overlap = self.number("Ask", settings.overlap if job.id else 3, 99, "people per image")
+        self._overlap = self.number(
+            "Ask", settings.overlap if settings.method == "fixed" else 3, 99, "people per image"
+        )
         self._study = label(
             "Each in their own order, unaided. Results stay closed until all have finished.", "muted", True
         )
@@ -95,7 +99,7 @@ class Scope(Form):
         }
         efforts |= {"answers": "A number of answers"}
         self._effort = self.choice("Effort", efforts, "answers" if settings.budget else settings.effort)
-        self._people = self.number("People", max(len(job.team), 3), 99)
+        self._people = self.number("People", len(job.team) or USUAL_TEAM, 99)
         self._minutes = self.number("Each has", 10, 6000, "minutes")
         self._budget = self.number("Answers", settings.budget or 500, MAX_ANSWERS)
         self._team = named(QLineEdit(", ".join(job.team)), "Team")
@@ -143,6 +147,8 @@ class Scope(Form):
         if labels:
             overlap = self._overlap.value() if way == "fixed" else 1
             settings = replace(settings, method=way, most=self._most.value(), overlap=overlap)
+            # Asking anew takes back "Go on without them".
+            settings = replace(settings, pass_on=settings.pass_on or settings != job.settings)
         elif not adaptive:
             settings = replace(settings, budget=None)
         elif timed:
@@ -152,7 +158,12 @@ class Scope(Form):
             settings = replace(settings, budget=self._budget.value())
         else:
             settings = replace(settings, effort=effort, budget=None)
-        team = tuple(names_in(self._team.text()))
+        typed = self._team.text()
+        team = (
+            job.team
+            if typed == ", ".join(job.team)
+            else tuple({fold(n): n for n in names_in(typed)}.values())
+        )
         job = replace(job, settings=settings, team=team, ordered=labels and self._ordered.isChecked())
         if not self._new:
             return job
@@ -163,6 +174,12 @@ class Scope(Form):
             folders=ticked * (part == "folders"),
             sample=self._sample.value() if part == "sample" else None,
         )
+
+    def people(self, job: Job) -> int:
+        """How many will answer, as far as the form says."""
+        if self.rows.isRowVisible(self._people):
+            return self._people.value()
+        return len(job.team) or max(USUAL_TEAM, job.settings.overlap)
 
     @property
     def lacks_folders(self) -> bool:

@@ -46,23 +46,22 @@ class Choices:
     annotator: Ints
     blind: Bools
     """Per answer: an assignment whose candidates owe nothing to earlier answers."""
+    weight: Floats
 
     @classmethod
-    def of(cls, answers: Answers) -> tuple[Ints, Self]:
-        """The items that the answers show, and the choices with the items numbered in that order."""
+    def of(cls, answers: Answers, weights: Floats | None) -> tuple[Ints, Self]:
+        """The items that the answers show, and the choices with the items numbered in that order.
+
+        `weights` says what an answer of each annotator counts.
+        """
         left, right, real = _pairs(answers)
         items, ends = np.unique([left[real], right[real]], return_inverse=True)
+        left, right = ends.reshape(2, -1)
         counts = real.sum(1)
         annotator = np.unique(answers.annotator, return_inverse=True)[1]
-        left, right = ends.reshape(2, -1)
-        return items, cls(
-            left,
-            right,
-            np.cumsum(counts) - counts,
-            counts,
-            annotator,
-            (answers.kind == Kind.ASSIGNMENT) & ~answers.targeted,
-        )
+        blind = (answers.kind == Kind.ASSIGNMENT) & ~answers.targeted
+        weight = np.ones(len(answers), "f4") if weights is None else weights[answers.annotator].astype("f4")
+        return items, cls(left, right, np.cumsum(counts) - counts, counts, annotator, blind, weight)
 
 
 def _pairs(answers: Answers) -> tuple[Ints, Ints, Bools]:

@@ -144,8 +144,9 @@ class _Chain:
         odds = np.exp((similarity - similarity[choices.first].repeat(choices.counts)).clip(-30, 30))
         chance = 1 / np.add.reduceat(odds, choices.first)
         careful = chance / (chance + self._lapse_odds)
-        pull = odds * (-careful * chance).repeat(choices.counts)
-        pull[choices.first] += careful
+        counted = careful * choices.weight
+        pull = odds * (-counted * chance).repeat(choices.counts)
+        pull[choices.first] += counted
 
         self._pulls.data = pull.take(self._pair)
         gradient = self._pulls @ with_one

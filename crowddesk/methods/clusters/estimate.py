@@ -32,7 +32,8 @@ def estimate(problem: Problem, settings: Settings, progress: Progress = quiet) -
     """Cluster the items. Deterministic, usable with any number of answers, and true to `problem.fixed`."""
     check_settings(settings)
     progress(0, 1)
-    model = fit(problem, settings, FOR_RESULTS, progress)
+    reliability = judge(problem, forecast(problem, settings.seed, progress))
+    model = fit(problem, settings, FOR_RESULTS, progress, reliability.weights)
     rates = None
     if settings.method == "paper":
         model, rates = _as_in_paper(problem, settings, model)
@@ -62,7 +63,7 @@ def estimate(problem: Problem, settings: Settings, progress: Progress = quiet) -
         barely_seen=problem.usable & (model.evidence < WELL_SEEN),
         predicted=predicted,
         positions=model.positions,
-        reliability=judge(problem, forecast(problem, settings.seed, progress)),
+        reliability=reliability,
         answers=len(problem.answers),
     )
 

@@ -15,7 +15,8 @@ PLAIN, DETAIL, MOST_DETAIL = 3.5, 0.8, 1.5
 WIDE = 1.5
 """The scatter within groups from which people tell their members well apart."""
 LEAK_RATIO = 0.6
-LEAK_LUCK = 5
+LEAK_LUCK = 4.5
+NEARLY = 0.85
 TIGHT = 0.04
 """Groups that leak less than this are distinct in any case."""
 
@@ -23,20 +24,24 @@ TIGHT = 0.04
 def find_centres(space: Embedding, rows: Ints, most: int, lenient: float) -> Floats:
     """Cut the rows into `most` groups, then join the nearest indistinct pair until all pairs are distinct.
 
-    A `lenient` above 1 keeps groups apart that are not quite distinct yet.
+    One wrong join can set off others until a single group is left. Several groups that were nearly distinct
+    are then the better answer. A `lenient` above 1 keeps groups apart that are not quite distinct yet.
     """
     points = space.positions[rows]
     labels = cut(points, min(most, len(points) // 3 + 1))
+    second_best, its_distinctness = points.mean(0, keepdims=True), NEARLY
     while labels.max() > 0:
         centres = means(points, labels)
         gaps = ((centres[:, None] - centres) ** 2).sum(2) / 2
-        alike = _distinctness(space, rows, labels, gaps) * lenient < 1
-        np.fill_diagonal(alike, False)
-        if not alike.any():
-            break
-        a, b = np.unravel_index(np.where(alike, gaps, np.inf).argmin(), gaps.shape)
+        distinct = _distinctness(space, rows, labels, gaps) * lenient
+        np.fill_diagonal(distinct, np.inf)
+        if distinct.min() >= 1:
+            return centres
+        if distinct.min() > its_distinctness and len(centres) > 2:
+            second_best, its_distinctness = centres, distinct.min()
+        a, b = np.unravel_index(np.where(distinct < 1, gaps, np.inf).argmin(), gaps.shape)
         labels = _settled(points, np.where(labels == a, b, labels))
-    return means(points, labels)
+    return second_best
 
 
 def cut(points: Floats, k: int) -> Ints:
@@ -87,7 +92,7 @@ def _distinctness(space: Embedding, rows: Ints, labels: Ints, gaps: Floats) -> F
         halves = 2 * everyone + _far_side(space.positions - centres[everyone], everyone)
         inner = [np.diagonal(count, 1)[::2].sum() for count in _crossings(space, halves, 2 * len(centres))]
         allowed = LEAK_RATIO * min((inner[0] + 1) / (inner[1] + 4), 0.25) * (1 + wide**-2)
-        leak = (crossed + LEAK_LUCK * scatter / (gaps + 1e-9)) / (offered + 1)
+        leak = (crossed + 0.6 + LEAK_LUCK * scatter / (gaps + 1e-9)) / (offered + 1)
         clear = np.minimum(clear, allowed / (leak + 1e-9))
     distinct: Floats = np.maximum(clear, TIGHT * offered / (crossed + 0.6))
     return distinct
@@ -114,7 +119,7 @@ def _crossings(space: Embedding, labels: Ints, k: int) -> tuple[Floats, Floats]:
     on_offer[rows.repeat(choices.counts), labels[choices.right]] = 1
     # An item with a single answer lies wherever that answer put it.
     times = np.bincount(subject)[subject]
-    weight = space.careful * choices.blind * on_offer[rows, own] * (times > 1)
+    weight = space.careful * choices.weight * choices.blind * on_offer[rows, own] * (times > 1)
     crossed = np.bincount(own * k + picked, weight, k * k).reshape(k, k)
     offered = crossed + (np.eye(k)[own].T * (weight * (own == picked))) @ on_offer
     return crossed + crossed.T, offered + offered.T

@@ -54,7 +54,13 @@ class Fit:
     """The share of the variance between items that their pictures account for."""
 
 
-def fit(problem: Problem, settings: Settings, care: Care, progress: Progress = quiet) -> Fit:
+def fit(
+    problem: Problem,
+    settings: Settings,
+    care: Care,
+    progress: Progress = quiet,
+    weights: Floats | None = None,
+) -> Fit:
     """Embed the best-connected items, find the groups among them, and place the other items in those."""
     n, answers = problem.n, votes(problem)
     seen = evidence(answers, n)
@@ -65,7 +71,7 @@ def fit(problem: Problem, settings: Settings, care: Care, progress: Progress = q
         return Fit(memberships, groups, np.zeros((n, DIMENSIONS)), np.zeros(n), seen, nowhere, nowhere, 0)
 
     looks = pictures.looks(problem)
-    items, space = embed_best(answers, n, looks, settings.seed, care, progress)
+    items, space = embed_best(answers, n, looks, settings.seed, care, progress, weights)
     offered = times_offered(answers, n)[items]
     core = np.lexsort((mix(items, settings.seed), -offered))[: min(np.count_nonzero(offered), GROUPED)]
     parts = find_parts(space, core, fixed[items], settings, care.lenient)
@@ -94,7 +100,13 @@ def fit(problem: Problem, settings: Settings, care: Care, progress: Progress = q
 
 
 def embed_best(
-    answers: Answers, n: int, looks: Floats | None, seed: int, care: Care, progress: Progress
+    answers: Answers,
+    n: int,
+    looks: Floats | None,
+    seed: int,
+    care: Care,
+    progress: Progress,
+    weights: Floats | None = None,
 ) -> tuple[Ints, Embedding]:
     """Embed as many answers as `care` allows, first those about the items most often offered as candidates.
 
@@ -104,7 +116,7 @@ def embed_best(
         subject = answers.shown[:, 0]
         order = np.lexsort((mix(subject, seed), -times_offered(answers, n)[subject]))
         answers = answers.where(np.sort(order[: care.answers]))
-    items, choices = Choices.of(answers)
+    items, choices = Choices.of(answers, weights)
     return items, embed(
         choices, len(items), None if looks is None else looks[items], care.steps, seed, progress
     )

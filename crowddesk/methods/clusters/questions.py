@@ -39,21 +39,23 @@ def next_questions(
     """
     answers, items = votes(problem), np.flatnonzero(problem.usable)
     width, waiting = candidate_count(len(items)), np.bincount(unanswered, minlength=problem.n)
-    spare = budget if problem.features is not None else max(budget - len(items), budget // 4)
+    spare = max(budget - len(items), budget // 4)
     size = min(max(min(budget // 5, spare // 3), 40), LARGEST_CORE)
     if len(items) <= min(2.1 * size, 1.5 * LARGEST_CORE):
         size = len(items)
     ranked = shuffled(items, settings.seed)
     ranked = ranked[np.argsort(-times_offered(answers, problem.n)[ranked], kind="stable")]
 
-    core = ranked[: size // 2 if problem.features is not None and size < len(items) else size]
-    if len(answers) < BLIND * len(core):
+    core = ranked[:size]
+    if len(answers) < BLIND * size:
         asked = np.bincount(answers.shown[:, 0], minlength=problem.n) + waiting
         return _blind(problem, _neediest(core, -3.0 * asked[core], count, seed), core, width, seed)
 
     model = fit(problem, settings, FOR_PLANNING)
     core_only = min(CORE_ONLY * size, max(budget - 1.2 * (len(items) - size), budget / 3))
-    todo = ranked[:size] if len(answers) + count <= core_only and model.trust < TRUSTED else items
+    todo = core if len(answers) + count <= core_only else items
+    if model.trust > TRUSTED:
+        todo, size = items, max(size, min(budget // 5, LARGEST_CORE))
     core = ranked[np.argsort(~model.embedded[ranked], kind="stable")][:size]
     need = np.log(1.05 - model.memberships.max(1)) - np.log(model.evidence + 2 * waiting + 0.5) / 2
     need -= 3 * (problem.fixed != NONE) + waiting / 2
@@ -82,10 +84,10 @@ def _assignments(model: Fit, subjects: Ints, core: Ints, width: int, seed: int) 
     """The places are shared out among the clusters, and go to their sure, typical and similar members."""
     labels, sure = model.memberships[core].argmax(1), model.memberships[core].max(1)
     alike = model.positions[subjects] @ model.positions[core].T
-    appeal = alike / max(2, alike.std() / 0.75) + 0.7 * _standing(model, core, labels) + 3 * sure
+    appeal = alike / max(2, alike.std() / 0.75) + 1.4 * _standing(model, core, labels) + 3 * sure
     own = subjects[:, None] == core
     keys = np.where(own, -np.inf, appeal + _gumbel(appeal.shape, seed))
-    claims = (model.memberships[subjects] + 0.02) ** 0.4
+    claims = (model.memberships[subjects] + 0.02) ** 0.6
     for cluster in np.unique(labels):
         rank = (-keys[:, labels == cluster]).argsort(1).argsort(1)
         keys[:, labels == cluster] = claims[:, [cluster]] / (rank + 0.5)

@@ -26,7 +26,7 @@ def evidence(answers: Answers, n: int) -> Floats:
     weights[:, 0] = 1
     weights[answers.kind == Kind.TRIPLET] = 0.5
     real = answers.shown != NONE
-    return np.bincount(answers.shown[real], weights[real], n)
+    return np.bincount(answers.shown[real], weights[real], n).astype(float)
 
 
 def times_offered(answers: Answers, n: int) -> Ints:

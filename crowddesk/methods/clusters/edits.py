@@ -20,7 +20,7 @@ def with_edits(points: Floats, labels: Ints, fixed: Ints, typicality: Floats) ->
         own = np.flatnonzero(fixed == group)
         counts = np.bincount(labels[own], minlength=len(sizes))
         home = labels[own[np.lexsort((typicality[own], counts[labels[own]]))[-1]]]
-        for cluster in np.flatnonzero((np.arange(len(sizes)) == home) | (2 * counts >= sizes)):
+        for cluster in np.flatnonzero((np.arange(len(sizes)) == home) | (2 * counts >= sizes)).tolist():
             takers[cluster].append(group)
 
     parts = np.zeros_like(labels)

@@ -74,7 +74,7 @@ def _aligned(draws: Floats, reference: Floats) -> Floats:
         left, _, right = np.linalg.svd(draws.transpose(0, 2, 1) @ reference)
         draws = draws @ (left @ right)
         reference = draws.mean(0)
-    return draws
+    return np.asarray(draws)
 
 
 class _Chain:

@@ -41,7 +41,7 @@ def find_centres(space: Embedding, rows: Ints, most: int, lenient: float) -> Flo
             second_best, its_distinctness = centres, distinct.min()
         a, b = np.unravel_index(np.where(distinct < 1, gaps, np.inf).argmin(), gaps.shape)
         labels = _settled(points, np.where(labels == a, b, labels))
-    return second_best
+    return np.asarray(second_best)
 
 
 def cut(points: Floats, k: int) -> Ints:
@@ -120,7 +120,7 @@ def _crossings(space: Embedding, labels: Ints, k: int) -> tuple[Floats, Floats]:
     # An item with a single answer lies wherever that answer put it.
     times = np.bincount(subject)[subject]
     weight = space.careful * choices.weight * choices.blind * on_offer[rows, own] * (times > 1)
-    crossed = np.bincount(own * k + picked, weight, k * k).reshape(k, k)
+    crossed = np.bincount(own * k + picked, weight, k * k).astype(float).reshape(k, k)
     offered = crossed + (np.eye(k)[own].T * (weight * (own == picked))) @ on_offer
     return crossed + crossed.T, offered + offered.T
 

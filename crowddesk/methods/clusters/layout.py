@@ -38,7 +38,7 @@ def layout(problem: Problem, estimate: ClusterEstimate) -> Floats:
 
     low, high = places[items].min(0), places[items].max(0)
     places = 0.5 + (places - (low + high) / 2) / max((high - low).max(), 1e-12)
-    return places.clip(0, 1)
+    return np.asarray(places.clip(0, 1))
 
 
 def _tsne(points: Floats) -> Floats:
@@ -62,7 +62,7 @@ def _tsne(points: Floats) -> Floats:
         pull = (near * (3 if step < STEPS // 5 else 1) - kernel / (kernel.sum() - n)) * kernel
         velocity = 0.8 * velocity + n / 4 * (pull @ flat - pull.sum(1, keepdims=True) * flat)
         flat += velocity
-    return flat
+    return np.asarray(flat)
 
 
 def _noise(rows: int, columns: int) -> Floats:

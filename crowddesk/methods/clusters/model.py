@@ -139,7 +139,7 @@ def _place(answers: Answers, embedded: Bools, positions: Floats, affinity: Float
         logits[:, part] += np.bincount(subject, column, n)
     for axis, column in enumerate(positions[answers.choice].T):
         positions[counts > 0, axis] = np.bincount(subject, column, n)[counts > 0] / counts[counts > 0]
-    return counts > 0
+    return np.asarray(counts > 0)
 
 
 def _typicality(positions: Floats, bias: Floats, memberships: Floats, embedded: Bools) -> Floats:
@@ -151,4 +151,4 @@ def _typicality(positions: Floats, bias: Floats, memberships: Floats, embedded: 
     typicality = (positions * centre).sum(1) + bias
     # Without a position of its own, an item is at best an average member.
     guess = (member @ typicality[embedded])[labels] - ((positions - centre) ** 2).sum(1) / 2
-    return np.where(embedded, typicality, guess)
+    return np.asarray(np.where(embedded, typicality, guess))

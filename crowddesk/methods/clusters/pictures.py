@@ -49,11 +49,12 @@ class PicturePrior:
 
     def expected(self, positions: Floats) -> Floats:
         """The part of the positions that the looks account for."""
-        return self._basis @ self._kept(positions)
+        return np.asarray(self._basis @ self._kept(positions))
 
     def predict(self, positions: Floats, looks: Floats) -> Floats:
         """Where items with other looks would lie."""
-        return looks @ (self._axes.T @ (self._kept(positions) / np.maximum(self._scale, 1e-6)[:, None]))
+        weights = self._axes.T @ (self._kept(positions) / np.maximum(self._scale, 1e-6)[:, None])
+        return np.asarray(looks @ weights)
 
     def refit(self, positions: Floats) -> None:
         """Choose how much to trust the pictures in each dimension."""

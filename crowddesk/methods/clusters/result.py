@@ -21,7 +21,7 @@ class ClusterEstimate:
     scores: Floats
     """Per item, its chance of being the odd one beside two others of its cluster. NaN without a cluster."""
     confidence: Floats
-    """Per item, the chance that it is in the right cluster: 1 where fixed, 0 without a cluster."""
+    """Per item, the chance that it is with most of its own kind: 1 where fixed, 0 without a cluster."""
     doubtful: Bools
     """Per item: placed by answers that leave another cluster quite possible."""
     barely_seen: Bools

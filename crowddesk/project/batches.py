@@ -6,7 +6,7 @@ import numpy as np
 
 from crowddesk.methods.hashing import name_salt
 from crowddesk.methods.planning import Ask, Asker, Plan, Share
-from crowddesk.methods.problem import CANT_TELL, NONE, Problem
+from crowddesk.methods.problem import NONE, Problem
 from crowddesk.project.ids import Ids
 from crowddesk.project.kinds import KINDS
 from crowddesk.project.questions import Planned
@@ -86,7 +86,7 @@ def askable(snapshot: Snapshot, unavailable: Ids | None = None) -> Problem:
     if unavailable is not None:
         hidden = np.append(hidden, snapshot.items(unavailable))
     if job.kind == "label" and not job.settings.pass_on:
-        hidden = np.append(hidden, snapshot.answers.shown[snapshot.answers.choice == CANT_TELL, 0])
+        hidden = np.append(hidden, snapshot.answers.shown[snapshot.answers.choice < 0, 0])
     hidden = hidden[hidden != NONE]
     if not len(hidden) or (job.has_fixed_draw and not plan_for(snapshot, problem, None).questions):
         return problem

@@ -20,6 +20,9 @@ def write(folder: Path) -> Path:
         folder / "crowddesk.ico", sizes=[each.size for each in pictures], append_images=pictures
     )
     _drawn(1024, margin=72).save(folder / "crowddesk.icns")  # icons in the Dock leave more room around them
+    panel, icon = Image.new("RGB", (328, 628), "#e1ecfc"), _drawn(208)  # beside the Windows setup's text
+    panel.paste(icon, (60, 60), icon)
+    panel.save(folder / "setup.bmp")
     return folder
 
 

@@ -23,7 +23,7 @@ def build(name: str, model: Path | None) -> list[Path]:
     values = {
         "VERSION": tools.VERSION,
         "PROGRAM": program,
-        "ICON": folder / "icons/crowddesk.ico",
+        "ICONS": folder / "icons",
         "SETUP": setup,
     }
     defines = [f"-D{key}={value}" for key, value in values.items()]

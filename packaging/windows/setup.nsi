@@ -1,4 +1,4 @@
-; Installs for one user, without an administrator. package.py defines VERSION, PROGRAM, ICON and SETUP.
+; Installs for one user, without an administrator. package.py defines VERSION, PROGRAM, ICONS and SETUP.
 !ifndef NSIS_WIN32_MAKENSIS
   Target amd64-unicode ; Wine may lack its 32-bit half, and NSIS for Windows has only the 32-bit stubs
 !else
@@ -31,9 +31,9 @@ VIAddVersionKey "FileDescription" "CrowdDesk Setup"
 VIAddVersionKey "FileVersion" "${VERSION}"
 VIAddVersionKey "LegalCopyright" "MIT licence; see Help > About CrowdDesk"
 
-!define MUI_ICON "${ICON}"
-!define MUI_UNICON "${ICON}"
-!define MUI_WELCOMEFINISHPAGE_BITMAP "${NSISDIR}\Contrib\Graphics\Wizard\nsis3-grey.bmp"
+!define MUI_ICON "${ICONS}\crowddesk.ico"
+!define MUI_UNICON "${ICONS}\crowddesk.ico"
+!define MUI_WELCOMEFINISHPAGE_BITMAP "${ICONS}\setup.bmp"
 !define MUI_WELCOMEPAGE_TITLE "Install CrowdDesk"
 !define MUI_WELCOMEPAGE_TEXT "CrowdDesk is installed for you alone, and needs no administrator.$\n$\nIt works offline: your images and answers stay on this computer."
 !insertmacro MUI_PAGE_WELCOME

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from itertools import count
 from typing import Any
 
 import numpy as np
@@ -18,6 +17,7 @@ from crowddesk.project.curation import Undo
 from crowddesk.project.facts import Topic
 from crowddesk.project.jobs import Job
 from crowddesk.project.kinds import expected_answers
+from crowddesk.project.names import free_name
 from crowddesk.project.project import Project
 from crowddesk.project.results import cluster_names, free_cluster_names
 from crowddesk.project.snapshot import Snapshot
@@ -161,8 +161,7 @@ class FollowUp:
 
     def proposal(self, project: Project) -> tuple[str, int, int]:
         """A name that is free, the number of images, and about how many answers it takes."""
-        names = (self.job.name + f" ({number})" * (number > 1) for number in count(1))
-        job = replace(self.job, name=next(name for name in names if project.jobs.find(name) is None))
+        job = replace(self.job, name=free_name(self.job.name, project.jobs.find))
         images = project.jobs.check(job, list(self.classes), self.images)
         return job.name, images, expected_answers(job.kind, images, job.settings, max(len(job.team), 1))
 

@@ -16,7 +16,7 @@ from crowddesk.project.classes import Classes
 from crowddesk.project.facts import Topic
 from crowddesk.project.ids import Ids
 from crowddesk.project.kinds import expected_answers, kind_named
-from crowddesk.project.names import tidy
+from crowddesk.project.names import free_name, tidy
 from crowddesk.project.people import People
 from crowddesk.project.store import Store
 
@@ -95,10 +95,7 @@ class Jobs:
         for job in filter(
             None, (self._read(one) for one in sorted(places, key=lambda one: (places[one], one)))
         ):
-            name, number = job.name, 1
-            while fold(name) in jobs:
-                number += 1
-                name = f"{job.name} ({number})"
+            name = free_name(job.name, lambda each: jobs.get(fold(each)))
             jobs[fold(name)] = replace(job, name=name)
         return list(jobs.values())
 

@@ -23,7 +23,8 @@ def learn(project: Project, progress: Progress = quiet) -> int:
 def learn_through(on_project: OnProjectThread, progress: Progress) -> int:
     """`learn` from another thread than the project's."""
     images: list[int] = on_project(_still_to_learn)
-    done, ready = 0, {}
+    ready: dict[int, Any] = {}
+    done = 0
 
     def sources() -> Iterator[Path | bytes]:
         return (on_project(partial(_source, image)) for image in images)

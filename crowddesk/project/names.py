@@ -1,7 +1,8 @@
 """Things with ids and names, where several ids can turn out to be one thing: annotators and classes."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from itertools import chain, count
 
 from crowddesk.errors import InputError
 from crowddesk.methods.hashing import fold
@@ -24,6 +25,12 @@ def tidy(name: str, what: str) -> str:
     if not name.strip():
         raise InputError(f"The {what} needs a name.")
     return " ".join(name.split())
+
+
+def free_name(name: str, holder: Callable[[str], object]) -> str:
+    """The name itself, or else "name (2)" and so on: the first for which `holder` gives None."""
+    numbered = (f"{name} ({number})" for number in count(2))
+    return next(each for each in chain([name], numbered) if holder(each) is None)
 
 
 @dataclass(frozen=True)
@@ -108,9 +115,7 @@ class Register:
             if one in names.links:
                 self._store.facts.set(self._links_topic, dict.fromkeys(twins), self._scope)
             elif len(twins) > 1:
-                numbered = (f"{name} ({n})" for n in range(2, len(names.spelled) + 2))
-                free = next(candidate for candidate in numbered if names.find(candidate) is None)
-                self._store.facts.set(self._names_topic, {one: free}, self._scope)
+                self._store.facts.set(self._names_topic, {one: free_name(name, names.find)}, self._scope)
 
     def _refuse_taken(self, name: str, unless: int | None = None) -> None:
         names = self.names()

@@ -1,6 +1,6 @@
 """What an annotator sees when there is no question: the end, a wait for others, or a missing folder."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QPushButton
@@ -62,7 +62,7 @@ class Ending(Message):
                 [*more, switch, ("See the results", self.leave_wanted.emit)],
             )
 
-    def _say(self, title: str, text: str, choices: list[tuple[str, Callable[[], object]]]) -> None:
+    def _say(self, title: str, text: str, choices: Sequence[tuple[str, Callable[[], object]]]) -> None:
         if self._said != (title, text):
             self._said = title, text
             buttons: list[QPushButton] = [button(name, act) for name, act in choices[:-1]]

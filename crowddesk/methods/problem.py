@@ -18,6 +18,8 @@ CANT_TELL = -1
 """A choice that is no vote: the question goes to someone else."""
 UNUSABLE = -2
 """A choice that is no vote either: one of the images shown was reported as unusable."""
+LEFT_OUT = -3
+"""In place of the choice of someone whom the lead has left out. It only says that they have been asked."""
 
 
 class Kind(IntEnum):

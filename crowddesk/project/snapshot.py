@@ -7,7 +7,18 @@ from typing import Any
 import numpy as np
 
 from crowddesk.methods.hashing import fold
-from crowddesk.methods.problem import CANT_TELL, NONE, UNUSABLE, Answers, Bools, Floats, Ints, Kind, Problem
+from crowddesk.methods.problem import (
+    CANT_TELL,
+    LEFT_OUT,
+    NONE,
+    UNUSABLE,
+    Answers,
+    Bools,
+    Floats,
+    Ints,
+    Kind,
+    Problem,
+)
 from crowddesk.project.answer_records import AnswerRecords, Verdict, question_keys
 from crowddesk.project.catalogue import ImageIndex
 from crowddesk.project.classes import LabelClass
@@ -143,7 +154,7 @@ class JobRecords:
         groups = sorted(self.facts[Topic.GROUP].items())
         problem = Problem(
             n=len(images),
-            answers=replace(answers, choice=np.where(counted, answers.choice, CANT_TELL)),
+            answers=replace(answers, choice=np.where(counted, answers.choice, LEFT_OUT)),
             annotators=len(annotators),
             usable=_usable(
                 len(images), answers.where(counted) if left_out else answers, reported[counted], overruled

@@ -109,3 +109,11 @@ def test_overlapping_imports_count_once_and_switch_off_as_batches(project):
     assert sorted(standing(project, job).values()) == ["even", "odd", "odd"]
     project.people.switch_import(next(i.id for i in project.people.imports() if i.name == "second"), False)
     assert standing(project, job) == {("img0.png", "Ana"): "even", ("img1.png", "Ana"): "odd"}
+
+
+def test_the_images_of_people_who_are_left_out_are_asked_again(project):
+    job = project.add_job("three", "label", ["even", "odd"], overlap=3)
+    for name in ("Ana", "Ben", "Cy"):
+        work(project, job, name)
+    project.curate(job).leave_out(person.id for person in project.people.all())
+    assert len(work(project, job, "Di")) == 12

@@ -14,7 +14,7 @@ from crowddesk.methods.labels.looks import Looks, looks_of
 from crowddesk.methods.labels.pictures import with_pictures
 from crowddesk.methods.labels.votes import Votes
 from crowddesk.methods.planning import Effort, Settings
-from crowddesk.methods.problem import NONE, Bools, Floats, Ints, Problem
+from crowddesk.methods.problem import LEFT_OUT, NONE, Bools, Floats, Ints, Problem
 
 METHODS = ("adaptive", "fixed", "everyone")
 TOLERATED = {"quick": 0.15, "normal": 0.07, "thorough": 0.02}
@@ -60,7 +60,8 @@ class Needs:
     def room(self) -> Ints:
         """Per item, how many more votes it may get."""
         problem, settings, answers = self.problem, self.settings, self.problem.answers
-        abstentions = np.bincount(answers.shown[answers.choice < 0, 0], minlength=problem.n)
+        abstained = (answers.choice < 0) & (answers.choice != LEFT_OUT)
+        abstentions = np.bincount(answers.shown[abstained, 0], minlength=problem.n)
         askable = problem.usable & (problem.fixed == NONE)
         askable &= (abstentions < GIVE_UP) | (abstentions <= self.votes.per_item)
         if self.exhausted is not None:

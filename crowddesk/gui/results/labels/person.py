@@ -17,7 +17,7 @@ from crowddesk.methods.labels.annotators import Judgement, Score, answer_table, 
 from crowddesk.methods.labels.estimate import estimate
 from crowddesk.methods.labels.review import changed
 from crowddesk.methods.labels.votes import Votes
-from crowddesk.methods.problem import CANT_TELL, NONE, Floats, Ints, Problem
+from crowddesk.methods.problem import LEFT_OUT, NONE, Floats, Ints, Problem
 from crowddesk.progress import Progress
 from crowddesk.wording import counted
 
@@ -25,7 +25,7 @@ from crowddesk.wording import counted
 def counting(fit: Fit, left_out: frozenset[int]) -> Problem:
     """The job as it would be with just these people left out."""
     answers = fit.snapshot.answers
-    choice = np.where(np.isin(answers.annotator, list(left_out)), CANT_TELL, answers.choice)
+    choice = np.where(np.isin(answers.annotator, list(left_out)), LEFT_OUT, answers.choice)
     return replace(fit.problem, answers=replace(answers, choice=choice))
 
 

@@ -133,8 +133,8 @@ def run_methods(folder: Path) -> str:
     def nearest(item: int, candidates: list[int]) -> int:
         return min(candidates, key=lambda other: abs(points[item] - points[other]))
 
-    labels = crowddesk.collect_labels(14, [0, 1], lambda item: ("Ana", item // 7), budget=40).labels
-    expect(list(labels) == [0] * 7 + [1] * 7, "adaptive labelling gave wrong labels")
+    collected = crowddesk.collect_labels(14, [0, 1], lambda item: ("Ana", item // 7), budget=40).labels
+    expect(list(collected) == [0] * 7 + [1] * 7, "adaptive labelling gave wrong labels")
     for method in ("adaptive", "paper", "exact"):
         centroid = crowddesk.find_centroid(7, odd, method=method).centroid
         expect(centroid in (2, 3, 4), f"the method {method} took an image at the edge for the most typical")

@@ -21,3 +21,9 @@ def listed(names: list[str], most: int = 5) -> str:
     if len(names) > most:
         names = [*names[: most - 1], counted(len(names) - most + 1, "other")]
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def marked_name(name: str, simulated: bool, left_out: bool = False) -> str:
+    """Such as "Dan (simulated, left out)"."""
+    marks = ["simulated"] * (simulated and "simulated" not in name.casefold()) + ["left out"] * left_out
+    return f"{name} ({', '.join(marks)})" if marks else name

@@ -33,6 +33,8 @@ class Overview:
     people: "list[Annotator]"
     folder: Path | None
     images: int
+    has_pictures: bool
+    """Whether the file carries its own, and so needs no folder."""
 
     @classmethod
     def of(cls, project: "Project") -> "Overview":
@@ -44,6 +46,7 @@ class Overview:
             project.people.all(),
             project.images.folder,
             len(project.images.index().ids),
+            project.images.has_pictures(),
         )
 
     def job(self, job_id: int) -> "Job | None":
@@ -63,6 +66,7 @@ class Desk(QObject):
     """Any screen emits a job's id to have the window show that job."""
     answering_wanted = Signal(object)
     """The same, to start answering it."""
+    learning_wanted = Signal()
 
     overview: Overview
 

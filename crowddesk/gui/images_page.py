@@ -8,12 +8,10 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 
 from crowddesk.gui.chores import Chores
 from crowddesk.gui.desk import Desk
-from crowddesk.gui.kit.dialogs import Dialog
 from crowddesk.gui.kit.image_grid import ImageGrid, Tile
-from crowddesk.gui.kit.picture_view import PictureView
-from crowddesk.gui.kit.pictures import Pictures
 from crowddesk.gui.kit.threads import Latest
 from crowddesk.gui.kit.widgets import Notice, OneLine, button, column, label, named, row
+from crowddesk.gui.results.image_panel import ZOOM_TIP, enlarge
 from crowddesk.gui.results.table import Column, Table
 from crowddesk.images.scan import natural_key
 from crowddesk.progress import Progress
@@ -98,6 +96,7 @@ class ImagesPage(QWidget):
         self.skipped.show_columns([Column("File", names), Column("Why it was skipped", reasons)], names)
         self._tabs.setTabText(1, f"Skipped ({len(names):,})")
         self._tabs.setTabVisible(1, bool(names))
+        self._tabs.tabBar().setVisible(bool(names))
         self._offer_edits(found.edited)
         self._offer_learning(found)
 
@@ -130,7 +129,7 @@ class ImagesPage(QWidget):
             self._learn_notice.say(
                 f"{counted(found.unlearned, 'image')} still to learn from."
                 if begun
-                else "Look-alikes usually belong together. Learning that gives better results from fewer answers.",
+                else "CrowdDesk can learn which images look alike, and then needs fewer answers.",
                 button(
                     "Go on learning" if begun else "Learn from the pictures", lambda: self._chores.learn(self)
                 ),
@@ -141,18 +140,18 @@ class ImagesPage(QWidget):
             )
 
     def _say_scanned(self, summary: ScanSummary) -> None:
-        parts = [f"{number:,} {what}" for what, number in vars(summary).items() if number]
+        parts = [
+            counted(number, f"{what} file")
+            for what, number in vars(summary).items()
+            if number and what != "skipped"
+        ]
+        found = (
+            f"The scan found {listed(parts)}. Every answer is kept." if parts else "The scan found no change."
+        )
         self._scan_notice.say(
-            f"The scan found {listed(parts)}. Every answer is kept."
-            if parts
-            else "The scan found nothing new.",
+            found + f" It skipped {counted(summary.skipped, 'file')}." * bool(summary.skipped),
             button("OK", self._scan_notice.hide, "link"),
         )
 
     def _enlarge(self, place: int) -> None:
-        dialog = Dialog(self, self._paths[place])
-        view = PictureView(Pictures(dialog, self._desk.source, megabytes=64))
-        view.show_image(int(self.grid.images[place]))
-        dialog.lay_out((view, 1), buttons=[dialog.cancel_button("Close")])
-        dialog.resize(self.window().size() * 0.85)
-        dialog.open()
+        enlarge(self._desk, self, int(self.grid.images[place]), self._paths[place], "Image", ZOOM_TIP)

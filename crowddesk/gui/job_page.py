@@ -6,12 +6,12 @@ from types import ModuleType
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QMenu, QStackedWidget, QTabWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
 
 from crowddesk.gui.desk import Desk
 from crowddesk.gui.kit.dialogs import confirm
 from crowddesk.gui.kit.threads import Latest, Task
-from crowddesk.gui.kit.widgets import Message, OneLine, button, column, literal, named, row
+from crowddesk.gui.kit.widgets import Message, OneLine, button, column, literal, menu_button, named, row
 from crowddesk.gui.setup.moving_on import keep_going
 from crowddesk.project.jobs import Job
 from crowddesk.project.status import JobStatus, job_status
@@ -29,7 +29,7 @@ def summary(status: JobStatus) -> str:
     )
     if status.finished:
         return " · ".join([*parts, "finished"])
-    parts.append(f"about {status.remaining:,} to go, {duration(60 * status.minutes_left)}")
+    parts.append(f"about {status.remaining:,} to go ({duration(60 * status.minutes_left)})")
     if people and not status.waiting_for and len(status.by_annotator) < 10:
         parts.append("waiting for someone new")
     elif 0 < len(status.waiting_for) < len(status.by_annotator):
@@ -47,10 +47,9 @@ class JobPage(QWidget):
             "Keep going", self._keep_going, "primary", "Ask more questions, to improve the result"
         )
         self._more.hide()
-        menu, options = QMenu(self), button("Job   ")
+        options, menu = menu_button("Job")
         for text, act in self.commands().items():
             menu.addAction(text, act)
-        options.setMenu(menu)
         self.tabs, self._closed, self._pages = named(QTabWidget(), "Results"), Message(), QStackedWidget()
         self._pages.addWidget(self._closed)
         self._pages.addWidget(self.tabs)

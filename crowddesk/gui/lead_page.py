@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStackedWidget, QWidget
 
 from crowddesk.gui.chores import Chores
@@ -23,6 +24,7 @@ from crowddesk.gui.kit.widgets import (
     progress_bar,
     row,
     show_progress,
+    within_reach,
 )
 from crowddesk.gui.setup.job_dialog import edit_job
 from crowddesk.gui.team.together import Together
@@ -72,7 +74,7 @@ class LeadPage(QWidget):
         title = OneLine(desk.overview.path.stem, "heading")
         title.setContentsMargins(10, 4, 0, 4)
         title.setToolTip(plain_tip(str(desk.overview.path)))
-        sidebar = frame(
+        self._sidebar = frame(
             column(
                 title,
                 (self.list, 1),
@@ -85,8 +87,11 @@ class LeadPage(QWidget):
             ),
             "sidebar",
         )
-        sidebar.setFixedWidth(14 * self.fontMetrics().height())
-        self.setLayout(row(sidebar, (column(self._notice, (self._pages, 1), spacing=0), 1), spacing=0))
+        self.setLayout(
+            row(
+                self._sidebar, (column(self._notice, (within_reach(self._pages), 1), spacing=0), 1), spacing=0
+            )
+        )
         self.list.currentRowChanged.connect(self._picked)
         desk.changed.connect(self._refresh)
         together.state_changed.connect(self._show_sharing)
@@ -95,6 +100,11 @@ class LeadPage(QWidget):
     @property
     def page(self) -> QWidget:
         return self._made[self._current]
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        line = self.fontMetrics().height()
+        least = self._hand_out.sizeHint().width() + 22
+        self._sidebar.setFixedWidth(max(14 * line if self.width() > 68 * line else 0, least))
 
     def new_job(self) -> None:
         edit_job(self._desk, self)
@@ -121,6 +131,10 @@ class LeadPage(QWidget):
                 if key is None:
                     item.setFlags(Qt.ItemFlag.NoItemFlags)
                     item.setFont(scaled_font(0.85, bold=True))
+                    item.setSizeHint(QSize(0, 2 * self.fontMetrics().height() + 4))
+                    item.setTextAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignBottom)
+                else:
+                    item.setToolTip(plain_tip(text))
             self.list.setCurrentRow(self._keys.index(self._current) if self._current in self._keys else -1)
         self._show_current()
         lost = "The image folder cannot be found, so there are no pictures to show. Every answer is safe."
@@ -152,7 +166,8 @@ class LeadPage(QWidget):
             return PeoplePage(self._desk)
         return Message(
             "What do you want to find out?",
-            "A job asks your team one question about the images.\nTo bring in answers from another tool, drop their file here.",
+            "A job asks your team one question about the images.\n"
+            "To bring in answers from another tool, drop their file here.",
             button("New job…", self.new_job, "primary"),
         )
 

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from crowddesk.gui.window import Window
     from crowddesk.gui.workspace import Workspace
 
-Needs = Literal["nothing", "project", "job", "whole project", "whole job"]
+Needs = Literal["nothing", "project", "job", "whole project", "whole job", "hand-out", "folder"]
 Key = QKeySequence.StandardKey
 FULL_SCREEN_KEYS = Key.FullScreen if sys.platform == "darwin" else "F11"  # macOS keeps F11 for itself
 
@@ -47,10 +47,13 @@ class Menus(QObject):
         job = bool(space and space.job_id)
         whole = space is not None and not hand_out
         met = {"nothing": True, "project": bool(space), "job": job}
-        met |= {"whole project": whole, "whole job": whole and job}
+        met |= {"whole project": whole, "whole job": whole and job, "hand-out": hand_out}
+        met["folder"] = bool(space and not space.desk.overview.has_pictures)
+        hidden = {"whole project", "whole job"} if hand_out else {"hand-out"}
+        hidden |= {"folder"} if hand_out and not met["folder"] else set()
         for action, needs in self._needs.items():
             action.setEnabled(met[needs])
-            action.setVisible(not (hand_out and needs.startswith("whole")))
+            action.setVisible(needs not in hidden)
         what = "" if space is None else "answer" if space.answering else space.desk.undoable
         self._undo.setText(f"&Undo {literal(what)}".strip())
         self._undo.setEnabled(bool(what))
@@ -86,14 +89,14 @@ class Menus(QObject):
         self._on_desk(menu, "Removed &jobs…", "setup.removed_jobs", "show_removed_jobs", "whole project")
         menu.addSeparator()
         self._on_space(menu, "Res&can the folder", self._rescan, "whole project", "F5")
-        self._on_space(menu, "&Locate folder…", lambda space: space.chores.locate(space), "project")
+        self._on_space(menu, "&Locate folder…", lambda space: space.chores.locate(space), "folder")
         self._on_space(
             menu, "Learn from the &pictures", lambda space: space.chores.learn(space), "whole project"
         )
 
     def _team(self, menu: QMenu) -> None:
         self._on_desk(menu, "&Send to teammates…", "team.hand_out", "send_to_teammates", "whole job")
-        self._on_desk(menu, "Send &back…", "team.hand_out", "send_back", "project")
+        self._on_desk(menu, "Send &back…", "team.hand_out", "send_back", "hand-out")
         self._on_desk(menu, "&Merge returned files…", "team.merging", "merge_files", "whole project")
         self._on_desk(menu, "Merges and &conflicts…", "team.merging", "show_merges", "whole project")
         menu.addSeparator()

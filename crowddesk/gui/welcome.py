@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QWidget
 
 from crowddesk.gui.kit.theme import scaled_font
-from crowddesk.gui.kit.widgets import button, column, frame, label, named, plain_tip, row
+from crowddesk.gui.kit.widgets import button, column, frame, label, named, plain_tip, row, scrolling
 from crowddesk.gui.preferences import recent_projects
 
 
@@ -23,7 +23,7 @@ class Welcome(QWidget):
         title = label("CrowdDesk")
         title.setFont(scaled_font(2.6, bold=True))
         about = label(
-            "Label, rank and group a folder of images with your team. Nothing leaves this computer.",
+            "Label, rank and group a folder of images with your team.\nNothing leaves this computer.",
             "muted",
             True,
         )
@@ -41,13 +41,13 @@ class Welcome(QWidget):
         for place, path in enumerate(paths):
             recent.addItem(f"{path.stem}   —   {path.parent}")
             recent.item(place).setToolTip(plain_tip(str(path)))
-        recent.setFixedHeight(len(paths) * (self.fontMetrics().height() + 13) + 6)
+        recent.setFixedHeight(len(paths) * (self.fontMetrics().height() + 13) + 10)
         recent.itemClicked.connect(lambda: reopen(paths[recent.currentRow()]))
         recent.itemActivated.connect(lambda: reopen(paths[recent.currentRow()]))
 
         middle = frame(column(title, about, 12, card, 12, heading, recent))
         middle.setFixedWidth(38 * self.fontMetrics().height())
-        self.setLayout(column(None, row(None, middle, None), None, margin=16))
+        self.setLayout(column(scrolling(column(None, row(None, middle, None), None, margin=16))))
         for each in (heading, recent):
             each.setVisible(bool(paths))
         self.setFocusProxy(start)

@@ -13,7 +13,7 @@ from crowddesk.errors import CrowdDeskError
 from crowddesk.folders import SUFFIX
 from crowddesk.gui.desk import Desk
 from crowddesk.gui.kit import threads
-from crowddesk.gui.kit.dialogs import choose_files, choose_folder, tell
+from crowddesk.gui.kit.dialogs import TITLE_BAR, choose_files, choose_folder, tell
 from crowddesk.gui.kit.waiting import wait_for
 from crowddesk.gui.menus import Menus, command
 from crowddesk.gui.preferences import set_setting, setting
@@ -22,8 +22,6 @@ from crowddesk.gui.workspace import Workspace
 
 if TYPE_CHECKING:
     from crowddesk.project.project import Project
-
-TITLE_BAR = QSize(8, 36)
 
 
 class Window(QMainWindow):

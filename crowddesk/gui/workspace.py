@@ -11,6 +11,7 @@ from crowddesk.gui.answering.who import WhoPage
 from crowddesk.gui.chores import Chores
 from crowddesk.gui.desk import Desk
 from crowddesk.gui.kit.dialogs import tell
+from crowddesk.gui.kit.widgets import button
 from crowddesk.gui.preferences import Place, note_project, recent_projects
 
 if TYPE_CHECKING:
@@ -40,6 +41,7 @@ class Workspace(QStackedWidget):
         self._place = recent_projects().get(desk.overview.path, Place())
         desk.job_wanted.connect(self.show_results)
         desk.answering_wanted.connect(self.answer)
+        desk.learning_wanted.connect(lambda: self.chores.learn(self))
         self.chores.answers_at_risk.connect(self._warn_once)
         self.chores.scanned.connect(self._check_for_images)
         self._backup = QTimer(self, singleShot=True, interval=BACKUP_AFTER_MILLISECONDS)
@@ -65,10 +67,12 @@ class Workspace(QStackedWidget):
         if not (job_id := job_id or self.job_id):
             return
         overview = self.desk.overview
-        names = [person.name for person in overview.people if not person.simulated]
-        page = WhoPage(overview.path.stem, names, self._place.annotator, not overview.is_hand_out)
-        page.chosen.connect(lambda name: self._begin(name, job_id))
-        page.results_wanted.connect(lambda: self.show_results(job_id))
+        if overview.is_hand_out:
+            other_way = button("Send back…", self._send_back)
+        else:
+            other_way = button("Look at the results", lambda: self.show_results(page.job_id))
+        page = WhoPage(overview, job_id, self._place.annotator, other_way)
+        page.chosen.connect(lambda name: self._begin(name, page.job_id))
         self.annotator = ""
         self._remember(job_id)
         self._switch_to(page)
@@ -153,6 +157,11 @@ class Workspace(QStackedWidget):
     def _warn_once(self, error: StorageError) -> None:
         if not self._warned:
             self._rescue(error)
+
+    def _send_back(self) -> None:
+        from crowddesk.gui.team.hand_out import send_back
+
+        send_back(self.desk, self)
 
     def _back_up(self) -> None:
         from crowddesk.gui.team.safety import back_up

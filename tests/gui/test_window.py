@@ -172,7 +172,7 @@ def test_a_rescan_lists_skipped_files_and_asks_about_changed_pictures(window, pr
     (project.images.folder / "broken.jpg").write_bytes(b"\xff\xd8\xff\xe0 not much of a photo")
     page = opened(window, project, IMAGES)
     click(page, "Rescan")
-    assert "1 edited and 1 skipped" in text_of(page)
+    assert "1 edited file. Every answer is kept. It skipped 1 file." in text_of(page)
     assert page.skipped.model().rowCount() == 1
     click(page, "Keep its answers")
     assert ("img3.png", "Ana") in standing(project, "kinds")

@@ -112,6 +112,10 @@ class Stage(QWidget):
                 painter.fillRect(
                     places[0].right() + 2 * GAP, GAP, 2, self.height() - 2 * GAP, QColor(colours().muted)
                 )
+                painter.setPen(QColor(colours().muted))
+                above = QRect(places[0].left(), 0, places[0].width(), places[0].top() - GAP)
+                where = Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignBottom
+                painter.drawText(above, where, "The image to match")
             painter.setPen(QColor(colours().text))
             for image, place in zip(self.question.planned.images, places, strict=True):
                 line = QRect(place.left(), place.bottom(), place.width(), self._caption_height())
@@ -129,6 +133,8 @@ class Stage(QWidget):
         if question.kind != "assignment":
             return tiles(room, count, caption)
         own = QRect(room.left(), room.top(), room.width() * 34 // 100, room.height())
+        spare = max((own.height() - own.width() - caption) // 2, self.fontMetrics().height() + GAP)
+        own.adjust(0, spare, 0, -spare)
         return tiles(own, 1, caption) + tiles(
             room.adjusted(own.width() + 4 * GAP, 0, 0, 0), count - 1, caption
         )

@@ -2,44 +2,63 @@
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QShowEvent
-from PySide6.QtWidgets import QLineEdit, QListWidget, QWidget
+from PySide6.QtWidgets import QComboBox, QLineEdit, QListWidget, QPushButton, QWidget
 
-from crowddesk.gui.kit.widgets import OneLine, button, column, frame, label, named, row
+from crowddesk.gui.desk import Overview
+from crowddesk.gui.kit.widgets import OneLine, button, column, frame, label, named, row, scrolling
+
+
+def _introduction(overview: Overview) -> str:
+    if overview.is_hand_out:
+        return "Your answers are saved in this file as you give them. When you are done, send them back."
+    if any(person.simulated for person in overview.people):
+        return (
+            "In this demo, simulated teammates have answered most of the questions, and one of them is "
+            "careless. Join in under any name, or look at the results and find out who."
+        )
+    return "Your answers are saved under your name as you give them."
 
 
 class WhoPage(QWidget):
     chosen = Signal(str)
-    results_wanted = Signal()
 
-    def __init__(self, project: str, names: list[str], last: str, offers_results: bool) -> None:
+    def __init__(self, overview: Overview, job_id: int, last: str, other_way: QPushButton) -> None:
+        """`other_way` is the button for someone who has not come to answer."""
         super().__init__()
+        names = [person.name for person in overview.people if not person.simulated]
+        self._job_ids = [job.id for job in overview.jobs]
+        self.jobs = named(QComboBox(), "Job")
+        self.jobs.addItems([job.name for job in overview.jobs])
+        self.jobs.setCurrentIndex(self._job_ids.index(job_id) if job_id in self._job_ids else 0)
+        self.jobs.setMinimumWidth(100)
+        choice = frame(row(label("Job"), (self.jobs, 1)))
         self.name = named(QLineEdit(), "Your name")
         self.name.setPlaceholderText("Type your name, or pick it below" if names else "Type your name")
         self.name.setMaxLength(80)
         self.known = named(QListWidget(), "People in this project")
         self.known.addItems(names)
-        self.known.setVisible(bool(names))
         self.known.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.known.setFixedHeight(min(len(names), 7) * (self.fontMetrics().height() + 13) + 6)
+        self.known.setFixedHeight(min(len(names), 6) * (self.fontMetrics().height() + 13) + 8)
         self._start = button("Start answering", self._choose, "primary")
-        results = button("Look at the results", self.results_wanted.emit)
         card = frame(
             column(
-                OneLine(project, "muted"),
+                OneLine(overview.path.stem, "muted"),
                 label("Who are you?", "title"),
-                label("Your answers are saved under your name as you give them.", "muted", wrap=True),
+                label(_introduction(overview), "muted", wrap=True),
                 self.name,
                 self.known,
+                choice,
                 4,
-                row(results, None, self._start),
+                row(other_way, None, self._start),
                 spacing=10,
                 margin=28,
             ),
             "card",
         )
-        results.setVisible(offers_results)
+        self.known.setVisible(bool(names))
+        choice.setVisible(len(overview.jobs) > 1)
         card.setFixedWidth(30 * self.fontMetrics().height())
-        self.setLayout(column(None, row(None, card, None), None))
+        self.setLayout(column(scrolling(column(None, row(None, card, None), None))))
 
         self.known.currentTextChanged.connect(self._offer)
         self.known.itemActivated.connect(self._choose)
@@ -50,6 +69,10 @@ class WhoPage(QWidget):
         self._start.setEnabled(False)
         if last in names:
             self.known.setCurrentRow(names.index(last))
+
+    @property
+    def job_id(self) -> int:
+        return self._job_ids[self.jobs.currentIndex()]
 
     def showEvent(self, event: QShowEvent) -> None:
         self.name.setFocus()

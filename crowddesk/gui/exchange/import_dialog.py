@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QObject, Qt
+from PySide6.QtWidgets import QSizePolicy
 
 from crowddesk.errors import CrowdDeskError
 from crowddesk.exchange.batches import Stored, apply
@@ -49,6 +50,7 @@ class ImportDialog(Dialog):
         self._table: Table | None = None
         self.sample, self._doubt = views.Table("The first rows"), Notice()
         self.sample.setMinimumHeight(4 * self.sample.verticalHeader().defaultSectionSize())
+        self.sample.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.sample.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.choices = Choices(desk.overview.jobs, job_id, path is None, self._check, self._read)
         self.choices.job_name.setText(path.stem if path else "Folders")

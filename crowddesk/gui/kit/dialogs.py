@@ -3,10 +3,14 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Qt
-from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QPushButton, QWidget
+from PySide6.QtCore import QEvent, QObject, QSize, Qt
+from PySide6.QtWidgets import QDialog, QFileDialog, QLayout, QLineEdit, QPushButton, QSizePolicy, QWidget
 
-from crowddesk.gui.kit.widgets import Item, button, column, label, named, row
+from crowddesk.gui.kit.widgets import Item, button, column, label, named, row, scrolling
+
+TITLE_BAR = QSize(8, 36)
+"""What a window's frame adds to it."""
+_MARGIN = 20
 
 
 def window_of(owner: QObject | None) -> QWidget | None:
@@ -16,13 +20,16 @@ def window_of(owner: QObject | None) -> QWidget | None:
 
 
 class Dialog(QDialog):
-    """A heading, a body, a line for what is wrong, and buttons. It deletes itself when closed."""
+    """A heading, a body, a line for what is wrong, and buttons. It deletes itself when closed.
+
+    It grows with its body as far as the screen allows. Beyond that the body scrolls, and the buttons stay.
+    """
 
     def __init__(self, owner: QObject | None, title: str, width: int = 460) -> None:
         super().__init__(window_of(owner))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle(title)
-        self.setMinimumWidth(width)
+        self.setMinimumWidth(min(width, self._room().width()))
         self.heading = label(title, "heading", wrap=True)
         self.problem = label(role="warning", wrap=True)
         self.problem.hide()
@@ -32,7 +39,38 @@ class Dialog(QDialog):
         if buttons[-1] is not None:
             buttons[-1].setDefault(True)
         bottom = row(*([] if None in buttons else [None]), *buttons)
-        self.setLayout(column(self.heading, *body, self.problem, 4, bottom, spacing=12, margin=20))
+        self._body = column(*body, spacing=12)
+        area = scrolling(self._body)
+        area.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._whole = column(self.heading, (area, 1), self.problem, 4, bottom, spacing=12, margin=_MARGIN)
+        self.setLayout(self._whole)
+        for each in (self, area.viewport()):
+            each.installEventFilter(self)
+
+    def open(self) -> None:
+        self.ensurePolished()
+        for each in self.findChildren(QWidget):
+            each.updateGeometry()  # unshown widgets keep their size hints when their contents change
+        self._grow(self.size() if self.testAttribute(Qt.WidgetAttribute.WA_Resized) else self.minimumSize())
+        super().open()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.LayoutRequest and self.isVisible():
+            self._grow(before := self.size())
+            below = self.y() + self.height() + TITLE_BAR.height() - self.screen().availableGeometry().bottom()
+            if below > 0 and self.size() != before:
+                self.move(self.x(), self.y() - below)
+        return super().eventFilter(watched, event)
+
+    def _room(self) -> QSize:
+        return self.screen().availableSize() - TITLE_BAR
+
+    def _grow(self, size: QSize) -> None:
+        body, margins = self._body, 2 * _MARGIN
+        width = max(size.width(), body.minimumSize().width() + margins, self._whole.minimumSize().width())
+        height = _height(self._whole, width) + _height(body, width - margins)
+        needed = QSize(width, height).boundedTo(self._room())
+        self.resize(needed.expandedTo(size if self.isVisible() else size.boundedTo(self._room())))
 
     def complain(self, problem: object) -> None:
         """Show why the dialog cannot go on; it suits a task's `failed`."""
@@ -50,6 +88,10 @@ class Dialog(QDialog):
             then()
 
         return button(text, act, "primary" if primary else "")
+
+
+def _height(layout: QLayout, width: int) -> int:
+    return layout.heightForWidth(width) if layout.hasHeightForWidth() else layout.sizeHint().height()
 
 
 def tell(owner: QObject | None, text: str, title: str = "That did not work") -> Dialog:

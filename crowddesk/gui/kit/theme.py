@@ -69,22 +69,31 @@ QPushButton[role=link]:hover {{ background: {tint}; }}
 QPushButton[role=link]:focus {{ border-color: {accent}; padding: 3px 5px; }}
 QPushButton:disabled {{ color: {muted}; background: {window}; border-color: {line}; }}
 QPushButton[role=link]:disabled {{ border-color: transparent; }}
-QPushButton::menu-indicator {{ subcontrol-position: right center; right: 5px; }}
+QPushButton[role=menu] {{ padding-right: 16px; }}
+QPushButton[role=menu]:focus {{ padding-right: 15px; }}
+QPushButton::menu-indicator {{ subcontrol-origin: border; subcontrol-position: right center; right: 8px; }}
 QLineEdit, QPlainTextEdit {{ background: {surface}; border: 1px solid {line}; border-radius: 6px; padding: 5px; }}
 QLineEdit:focus, QPlainTextEdit:focus {{ border-color: {accent}; }}
-QComboBox, QAbstractSpinBox {{ min-height: 26px; }}
-QListView, QTableView, QTreeView, QTextBrowser {{ border: 1px solid {line}; border-radius: 6px; }}
+QComboBox {{ min-height: 24px; }}
+QAbstractSpinBox {{ min-height: 22px; }}
+QListView, QTableView, QTreeView, QTextBrowser {{
+    background: {surface}; border: 1px solid {line}; border-radius: 6px; padding: 2px; }}
 QListWidget {{ outline: 0; }}
 QListWidget::item {{ padding: 5px 7px; border: 1px solid transparent; border-radius: 5px; }}
 QListWidget::item:focus {{ border-color: {accent}; }}
 QListWidget::item:selected {{ background: {tint}; color: {text}; }}
 QListWidget:focus, QListView:focus, QTableView:focus {{ border-color: {accent}; }}
 QListWidget[role=sidebar] {{ background: transparent; border-color: transparent; }}
+QTreeWidget[role=groups] {{ background: {window}; border-color: transparent; outline: 0; }}
+QTreeWidget[role=groups]:focus {{ border-color: {accent}; }}
+QTreeWidget[role=groups]::item {{ padding: 4px 2px; }}
+QTreeWidget[role=groups]::item:selected {{ background: {tint}; color: {text}; }}
 QHeaderView::section {{ background: {surface}; color: {muted}; padding: 6px; }}
 QHeaderView::section {{ border: 0; border-bottom: 1px solid {line}; }}
 QTabWidget::pane {{ border: 0; border-top: 1px solid {line}; }}
 QTabBar::tab {{ padding: 8px 14px; border: 0; border-bottom: 2px solid transparent; color: {muted}; }}
 QTabBar::tab:selected {{ color: {text}; border-bottom-color: {accent}; }}
+QTabBar::tab:selected:focus {{ background: {tint}; }}
 QProgressBar {{ background: {line}; border: 0; border-radius: 3px; min-height: 6px; max-height: 6px; }}
 QProgressBar::chunk {{ background: {accent}; border-radius: 3px; }}
 QScrollBar {{ background: transparent; }}

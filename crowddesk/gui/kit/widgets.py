@@ -5,13 +5,14 @@ from collections.abc import Callable
 from typing import Literal, TypeVar
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
     QHBoxLayout,
     QLabel,
     QLayout,
+    QMenu,
     QProgressBar,
     QPushButton,
     QScrollArea,
@@ -25,6 +26,7 @@ W = TypeVar("W", bound=QWidget)
 Item = QWidget | QLayout | tuple[QWidget | QLayout, int] | int | None
 """In a row or column: a widget or layout, one with its stretch, a gap in pixels, or None for a spring."""
 
+_ONE_LINE_TIP = 70
 _FONTS = {"title": (1.6, True), "heading": (1.2, True), "strong": (1.0, True)}
 
 
@@ -63,19 +65,37 @@ class OneLine(QLabel):
             painter.drawText(self.rect(), self.alignment(), text)
 
 
+class _Button(QPushButton):
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Enter presses the button that has the focus, where Qt would press the dialog's default or none."""
+        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            super().keyPressEvent(event)
+        elif not event.isAutoRepeat():
+            self.click()
+
+
 def button(
     text: str,
     clicked: Callable[[], object] | None = None,
     role: Literal["", "primary", "link"] = "",
     tip: str = "",
 ) -> QPushButton:
-    widget = QPushButton(literal(text))
+    widget = _Button(literal(text))
     widget.setProperty("role", role)
     widget.setAutoDefault(False)
     widget.setToolTip(plain_tip(tip))
     if clicked:
         widget.clicked.connect(lambda: clicked())
     return widget
+
+
+def menu_button(text: str, tip: str = "") -> tuple[QPushButton, QMenu]:
+    """A button, and the empty menu that it opens."""
+    widget = button(text, tip=tip)
+    menu = QMenu(widget)
+    widget.setProperty("role", "menu")
+    widget.setMenu(menu)
+    return widget, menu
 
 
 def literal(text: str) -> str:
@@ -85,7 +105,8 @@ def literal(text: str) -> str:
 
 def plain_tip(text: str) -> str:
     """For tooltips, where Qt would guess at markup."""
-    return text and f"<p style='white-space: pre-wrap'>{html.escape(text)}</p>"
+    wrapping = "pre" if len(text) <= _ONE_LINE_TIP else "pre-wrap"
+    return text and f"<p style='white-space: {wrapping}'>{html.escape(text)}</p>"
 
 
 def named(widget: W, name: str) -> W:
@@ -126,6 +147,22 @@ def scrolling(layout: QLayout) -> QScrollArea:
     area.setWidgetResizable(True)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setWidget(frame(layout))
+    return area
+
+
+class _Squeezable(QWidget):
+    def heightForWidth(self, width: int) -> int:
+        """A scroll area would otherwise insist on the preferred height, rather than on the least."""
+        return self.minimumSizeHint().height()
+
+
+def within_reach(page: QWidget) -> QScrollArea:
+    """The page fills the area, and scrolls only on a screen that is too small for it."""
+    area, holder = QScrollArea(), _Squeezable()
+    holder.setLayout(column(page))
+    area.setWidgetResizable(True)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setWidget(holder)
     return area
 
 
@@ -175,6 +212,7 @@ class Message(QWidget):
 
     def say(self, title: str, text: str, *buttons: QPushButton) -> None:
         self.title.setText(title)
+        self.setAccessibleName(title or text)
         self.text.setText(text)
         clear(self._buttons)
         for each in buttons:

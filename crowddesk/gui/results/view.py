@@ -4,7 +4,7 @@ from typing import Generic, TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QPushButton, QStackedWidget, QWidget
 
 from crowddesk.errors import CrowdDeskError
 from crowddesk.gui.desk import Desk
@@ -27,6 +27,7 @@ class ResultView(QWidget, Generic[T]):
         super().__init__()
         self.desk, self.job_id = desk, job_id
         self.content, self._message = QWidget(), Message()
+        self.content.setContentsMargins(0, 12, 0, 0)
         self._stale = True
         self._pages = QStackedWidget()
         self._pages.addWidget(self._message)
@@ -61,6 +62,14 @@ class ResultView(QWidget, Generic[T]):
         answer = button("Answer questions", lambda: self.desk.answering_wanted.emit(self.job_id), "primary")
         self._message.say(title, text, answer)
         self._pages.setCurrentWidget(self._message)
+
+    def export_button(self, table: str) -> QPushButton:
+        def export() -> None:
+            from crowddesk.gui.exchange.exporting import export_csv
+
+            export_csv(self.desk, self, self.job_id, table)
+
+        return button("Export CSV…", export)
 
     def refresh(self) -> None:
         self._stale = True

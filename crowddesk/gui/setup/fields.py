@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QPlainTextEdit, QSpinBox, QWidget
 
-from crowddesk.gui.kit.widgets import literal, named, plain_tip
+from crowddesk.gui.kit.widgets import column, literal, named, plain_tip
 
 
 class Form(QWidget):
@@ -13,10 +13,11 @@ class Form(QWidget):
     def __init__(self, changed: Callable[[], object]) -> None:
         super().__init__()
         self.changed = lambda *_: changed()
-        self.rows = QFormLayout(self)
-        self.rows.setContentsMargins(0, 14, 0, 0)
+        self.rows = QFormLayout()
+        self.setLayout(column(self.rows, None, spacing=0))
+        self.rows.setContentsMargins(0, 12, 0, 0)
         self.rows.setHorizontalSpacing(14)
-        self.rows.setVerticalSpacing(10)
+        self.rows.setVerticalSpacing(8)
 
     def choice(self, caption: str, options: Mapping[str, str], value: str) -> QComboBox:
         box = named(QComboBox(), caption)

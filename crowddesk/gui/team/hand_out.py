@@ -12,7 +12,7 @@ from crowddesk.gui.kit.picture_view import PictureView
 from crowddesk.gui.kit.pictures import Pictures
 from crowddesk.gui.kit.threads import Latest, Task
 from crowddesk.gui.kit.waiting import wait_for
-from crowddesk.gui.kit.widgets import button, column, frame, label, row, scrolling
+from crowddesk.gui.kit.widgets import button, column, frame, label, row
 from crowddesk.gui.setup.fields import Form, names_in
 from crowddesk.progress import Progress
 from crowddesk.project.project import Project
@@ -62,17 +62,15 @@ class HandOutDialog(Dialog):
 
         self._samples: list[bytes] = []
         self._sample = PictureView(Pictures(self, self._samples.__getitem__, 32), "Sample picture")
-        self._sample.setFixedSize(340, 255)
+        self._sample.setFixedSize(320, 214)
         self._caption = label(role="muted", wrap=True)
         self._size, self._work = label("Working it out…", "strong", wrap=True), label(wrap=True)
         self._save = button("Save…", self._choose_place, "primary")
         self._save.setEnabled(False)
-        choices = scrolling(column(form, None))
-        choices.setMinimumHeight(310)
         text = "Teammates open the file and answer. It holds no gold, nobody else's labels and no file names."
         self.lay_out(
             label(text, "muted", wrap=True),
-            (row((choices, 1), column(14, self._sample, self._caption, None), spacing=20), 1),
+            (row((column(form, None), 1), column(14, self._sample, self._caption, None), spacing=20), 1),
             frame(column(self._size, self._work, spacing=4, margin=12), "notice"),
             buttons=[self.cancel_button(), self._save],
         )

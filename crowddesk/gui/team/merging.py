@@ -21,8 +21,8 @@ from crowddesk.gui.kit.widgets import (
     column,
     frame,
     label,
+    named,
     row,
-    scrolling,
 )
 from crowddesk.gui.results.table import Column, Table
 from crowddesk.gui.team.lists import Times, show_rows
@@ -72,19 +72,13 @@ class MergeDialog(Dialog):
             notes += [
                 label(each.sentence(), wrap=True) for each in summary.disputes.listed[:_CONFLICTS_SHOWN]
             ]
-        if len(notes) + len(summary.answers) // 2 > 6:
-            area = scrolling(column(*notes, None, spacing=10))
-            area.setMinimumHeight(330)
-            body.append((area, 1))
-        else:
-            body += notes
         if summary.records:
             text = "You can revert this under Team > Merges and conflicts."
             buttons = [self.cancel_button(), button("Merge", self._merge, "primary")]
         else:
             text = "The project already holds everything in there, so those answers are in the results."
             buttons = [button("OK", self._merge, "primary")]  # the history still notes what the files held
-        self.lay_out(*body, label(text, "muted", wrap=True), buttons=[*buttons])
+        self.lay_out(*body, *notes, label(text, "muted", wrap=True), buttons=[*buttons])
 
     def _merge(self) -> None:
         desk, incoming = self._desk, self._incoming
@@ -132,7 +126,11 @@ class MergesDialog(Dialog):
         self._pages = [
             _or_message(
                 column((self.history, 1), row((undo, 1), button("Revert…", self._ask_to_revert))),
-                Message("No merges yet", "Drop the files that teammates send back on the window."),
+                Message(
+                    "No merges yet",
+                    "Drop the files that teammates send back on the main window, or choose them here.",
+                    self.closing_button("Merge returned files…", lambda: merge_files(desk, owner), False),
+                ),
             ),
             _or_message(
                 column(
@@ -155,10 +153,10 @@ class MergesDialog(Dialog):
                 ),
             ),
         ]
-        self.tabs = QTabWidget()
+        self.tabs = named(QTabWidget(), "Merges and conflicts")
         for page, title in zip(self._pages, ("Merges", "Conflicts"), strict=True):
             self.tabs.addTab(page, title)
-        self.tabs.setMinimumHeight(420)
+        self.resize(self.minimumWidth(), 540)
         self.lay_out((self.tabs, 1), buttons=[button("Close", self.accept, "primary")])
         self.conflicts.picked.connect(self._show_conflict)
         desk.changed.connect(self._refresh)

@@ -13,7 +13,7 @@ from crowddesk.gui.results.table import Column, Table
 from crowddesk.gui.team.lists import Times, show_rows
 from crowddesk.project.team import roster
 from crowddesk.project.team.roster import Person
-from crowddesk.wording import counted, listed
+from crowddesk.wording import counted, listed, marked_name
 
 
 class PeoplePage(QWidget):
@@ -44,7 +44,14 @@ class PeoplePage(QWidget):
             "Names that differ only in capitals or spacing are one person. A sitting is one stretch of work."
         )
         self.setLayout(
-            column(label("People", "title"), label(text, "muted", wrap=True), 6, (self._pages, 1), margin=20)
+            column(
+                label("People", "title"),
+                label(text, "muted", wrap=True),
+                12,
+                (self._pages, 1),
+                spacing=2,
+                margin=16,
+            )
         )
         self.people.picked.connect(self._show_person)
         self.people.opened.connect(self._ask_to_rename)
@@ -63,7 +70,7 @@ class PeoplePage(QWidget):
         self._people = people
         self._pages.setCurrentIndex(int(not people))
         columns = [
-            Column("Name", [each.name + " (simulated)" * each.simulated for each in people]),
+            Column("Name", [marked_name(each.name, each.simulated) for each in people]),
             Column(
                 "Answers",
                 [each.answers for each in people],

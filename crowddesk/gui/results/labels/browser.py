@@ -6,14 +6,14 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from crowddesk.gui.desk import Desk
 from crowddesk.gui.kit.class_picker import ClassPicker
 from crowddesk.gui.kit.image_grid import ImageGrid, Tile
 from crowddesk.gui.kit.picture_view import PictureView
 from crowddesk.gui.kit.pictures import Pictures
-from crowddesk.gui.kit.widgets import Message, button, column, frame, label, row
+from crowddesk.gui.kit.widgets import Message, OneLine, button, column, frame, menu_button, row
 from crowddesk.gui.results.labels import wording
 from crowddesk.gui.results.labels.fit import Fit
 from crowddesk.gui.results.labels.parts import AnswersPanel
@@ -52,11 +52,11 @@ class ImageBrowser(QWidget):
             PictureView(pictures, "Selected image"),
         )
         self.large.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self._small.setFixedHeight(190)
+        self._small.setMaximumHeight(190)
         self._small.setToolTip("Click, or press Enter, to enlarge")
         self._small.clicked.connect(lambda: self.enlarge(True))
         back = button("Back to the grid (Esc)", lambda: self.enlarge(False))
-        hint = label("← → other images · scroll to zoom", "muted")
+        hint = OneLine("← → other images · scroll to zoom", "muted")
         self._closeup, self._nothing = frame(column((self.large, 1), row(back, None, hint))), Message()
         self._stage = QStackedWidget()
         for page in (self.grid, self._closeup, self._nothing):
@@ -73,10 +73,9 @@ class ImageBrowser(QWidget):
         )
         self._gold.setCheckable(True)
         self._gold.toggled.connect(self._offer_classes)
-        self._more, self.menu = button("More  "), QMenu(self)
-        self._more.setMenu(self.menu)
+        self._more, self.menu = menu_button("More")
         self.menu.aboutToShow.connect(self._fill_menu)
-        self._side = frame(column(self._small, (self._details, 1), row((self._gold, 1), self._more)))
+        self._side = frame(column((self._small, 1), (self._details, 1), row((self._gold, 1), self._more)))
         self._side.setFixedWidth(_SIDE_WIDTH)
         self.setLayout(row((self._stage, 1), self._side, spacing=12))
         self.setFocusProxy(self.grid)

@@ -7,10 +7,8 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QPushButton
 
 from crowddesk.gui.desk import Desk
-from crowddesk.gui.kit.widgets import button
 from crowddesk.gui.results.view import ResultView
 from crowddesk.methods.labels.estimate import LabelEstimate
 from crowddesk.methods.problem import Problem
@@ -94,7 +92,6 @@ class LabelView(ResultView[tuple[Fit, T]]):
 
     def __init__(self, desk: Desk, job_id: int) -> None:
         super().__init__(desk, job_id)
-        self.content.setContentsMargins(0, 12, 0, 0)
         self._is_large = False
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MILLISECONDS)
         self._pause.timeout.connect(self.refresh)
@@ -135,11 +132,3 @@ class LabelView(ResultView[tuple[Fit, T]]):
     def outdate(self) -> None:
         """Have the view worked out again when it is next shown."""
         self._stale = True
-
-    def export_button(self, table: str) -> QPushButton:
-        def export() -> None:
-            from crowddesk.gui.exchange.exporting import export_csv
-
-            export_csv(self.desk, self, self.job_id, table)
-
-        return button("Export CSV", export)

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QHeaderView, QMenu, QTreeWidget, QTreeWidgetItem
+from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from crowddesk.gui.desk import Desk
-from crowddesk.gui.kit.widgets import Notice, OneLine, button, column, named, plain_tip, row
+from crowddesk.gui.kit.widgets import Notice, OneLine, button, column, menu_button, named, plain_tip, row
 from crowddesk.gui.results.labels.browser import ImageBrowser
 from crowddesk.gui.results.labels.fit import Fit, LabelView
 from crowddesk.gui.results.labels.parts import SWATCH, link, swatch
@@ -16,12 +16,6 @@ from crowddesk.methods.labels.review import disputed_gold
 from crowddesk.methods.problem import CANT_TELL, NONE, Bools, Ints
 from crowddesk.progress import Progress
 from crowddesk.wording import counted
-
-_GROUP_STYLE = """
-QTreeWidget { border: 1px solid transparent; background: palette(window); outline: none; }
-QTreeWidget:focus { border-color: palette(highlight); }
-QTreeWidget::item { padding: 4px 2px; }
-"""
 
 
 @dataclass(frozen=True)
@@ -91,7 +85,7 @@ class LabelsView(LabelView[list[Group]]):
         self.groups.setRootIsDecorated(False)
         self.groups.setUniformRowHeights(True)
         self.groups.setIconSize(SWATCH)
-        self.groups.setStyleSheet(_GROUP_STYLE)
+        self.groups.setProperty("role", "groups")
         self.groups.header().setStretchLastSection(False)
         self.groups.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.groups.currentItemChanged.connect(self._choose)
@@ -101,10 +95,9 @@ class LabelsView(LabelView[list[Group]]):
         self.browser.enlarged.connect(self.groups.setHidden)
         self._about, self._notice = OneLine(role="muted"), Notice()
         self._sort = link("Sort again", lambda: self._show_group(keep_place=False))
-        gold, menu = button("Add gold  ", tip="Labels that you know to be true"), QMenu(self)
+        gold, menu = menu_button("Add gold", "Labels that you know to be true")
         menu.addAction("From a file…", self._gold_from_file)
         menu.addAction("From subfolder names…", self._gold_from_folders)
-        gold.setMenu(menu)
         top = row(self._about, self._sort, None, gold, self.export_button("labels"))
         self.content.setLayout(
             column(self._notice, top, (row(self.groups, (self.browser, 1), spacing=12), 1))

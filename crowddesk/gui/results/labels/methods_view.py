@@ -80,10 +80,10 @@ class MethodsView(LabelView[Comparison]):
         self._different = link("", lambda: self._open("Different labels", self._comparison.different))
         self.matrix = CountMatrix("Labels by two methods")
         self.matrix.opened.connect(self._open_cell)
-        top = row(
-            label("Compare", "strong"), self.sides[0], label("with"), self.sides[1], 8, self._different, None
+        top = row(label("Compare", "strong"), self.sides[0], label("with"), self.sides[1], None)
+        self.content.setLayout(
+            row(side, (column(top, (self.matrix, 1), row(self._different, None), spacing=4), 1), spacing=24)
         )
-        self.content.setLayout(row(side, (column(top, (self.matrix, 1), spacing=4), 1), spacing=24))
 
     def study(self, fit: Fit, progress: Progress) -> Comparison:
         first, second = (fit.by(model, progress) for model in self._wanted)

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtWidgets import QCheckBox, QRadioButton
 
 from crowddesk.gui.desk import Desk
-from crowddesk.gui.kit.widgets import column, frame, label, progress_bar, row, show_progress
+from crowddesk.gui.kit.widgets import button, column, frame, label, progress_bar, row, show_progress
 from crowddesk.gui.results.charts import Axis, Line, LinePlot
 from crowddesk.gui.results.labels.evidence import Evidence, relabelled, show_evidence
 from crowddesk.gui.results.labels.fit import Fit, LabelView
@@ -38,9 +38,9 @@ def _standing(fit: Fit) -> tuple[str, str]:
         return "The pictures are switched off", "The labels rest on people’s answers alone."
     if fit.problem.features is None:
         return (
-            "The pictures have not been read",
-            "Images that look alike usually share a class. "
-            "Choose Project › Learn from the pictures, and the job will need fewer answers.",
+            "The pictures are not used yet",
+            "Images that look alike usually share a class. Once CrowdDesk has learned which do, "
+            "the job needs fewer answers.",
         )
     if job.model != "auto":
         return "This model ignores the pictures", "Choose the automatic model under Methods to use them."
@@ -65,6 +65,7 @@ class PicturesView(LabelView[Gain]):
         self._trust = progress_bar("Trust in the pictures")
         self._changes = link("See the labels that they change", self._open_changes)
         self._predicted = link("", lambda: self._open_predicted(self._gain.predicted))
+        self._learn = button("Learn from the pictures", desk.learning_wanted.emit)
         self.use = QCheckBox("Use the pictures in this job")
         self.use.clicked.connect(lambda on: change_job(self, "the use of the pictures", use_pictures=on))
         self.every, self.enough = (
@@ -79,6 +80,7 @@ class PicturesView(LabelView[Gain]):
                 self._heading,
                 self._trust,
                 self._about,
+                self._learn,
                 self._changes,
                 self._predicted,
                 8,
@@ -123,6 +125,7 @@ class PicturesView(LabelView[Gain]):
         self.use.setChecked(job.use_pictures)
         (self.enough if job.settings.predict else self.every).setChecked(True)
         for part, wanted in (
+            (self._learn, job.use_pictures and not job.is_study and self.fit.problem.features is None),
             (self._trust, trust),
             (self._changes, trust),
             (self._predicted, len(found.predicted)),

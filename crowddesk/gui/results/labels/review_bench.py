@@ -38,11 +38,10 @@ class ReviewBench(QWidget):
         self.picker.setFixedWidth(220)
         self._place = label(role="strong")
         self._back = button("Back (←)", lambda: self.stepped.emit(-1))
-        self._undo = button("Undo (Backspace)", self.undo_wanted.emit)
+        self._undo = button("Undo (⌫)", self.undo_wanted.emit)
         self._skip = button("Skip (Space)", lambda: self.stepped.emit(1))
         self._unusable = button("Unusable (Del)", lambda: self.decided.emit(None))
         self._confirm = button("Confirm the label (Enter)", lambda: self.decided.emit(self._label), "primary")
-        self._confirm.setMinimumWidth(220)
         buttons = self._back, self._skip, self._undo, self._unusable, self._confirm
         for each in buttons:
             each.setFocusPolicy(Qt.FocusPolicy.TabFocus)

@@ -9,7 +9,7 @@ from crowddesk.gui.results.labels.fit import Fit
 from crowddesk.methods.labels.intervals import Interval
 from crowddesk.methods.problem import CANT_TELL, NONE, UNUSABLE
 from crowddesk.project.snapshot import Snapshot
-from crowddesk.wording import counted, listed
+from crowddesk.wording import counted, listed, marked_name
 
 MODELS = {"auto": "Automatic", "vote": "Vote", "dawid-skene": "Dawid-Skene", "glad": "GLAD"}
 _ABSTENTIONS = {CANT_TELL: "Can’t tell", UNUSABLE: "Unusable image"}
@@ -40,9 +40,7 @@ def between(interval: Interval, form: str = "{:.0%}") -> str:
 def person(snapshot: Snapshot, annotator: int) -> str:
     """A name, with what the reader must know about its bearer."""
     who = snapshot.annotators[annotator]
-    simulated = who.simulated and "simulated" not in who.name.casefold()
-    marks = [*(["simulated"] * simulated), *(["left out"] * (annotator in snapshot.left_out))]
-    return f"{who.name} ({', '.join(marks)})" if marks else who.name
+    return marked_name(who.name, who.simulated, annotator in snapshot.left_out)
 
 
 def class_name(snapshot: Snapshot, label: int) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QLineEdit, QPushButton, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from crowddesk.gui.desk import Desk
 from crowddesk.gui.kit.dialogs import Dialog
@@ -13,15 +13,6 @@ from crowddesk.project.kinds import KINDS
 from crowddesk.project.project import Project
 from crowddesk.project.snapshot import Snapshot
 from crowddesk.wording import counted, duration, listed
-
-
-def export_button(desk: Desk, owner: QWidget, job_id: int, table: str) -> QPushButton:
-    def export() -> None:
-        from crowddesk.gui.exchange.exporting import export_csv
-
-        export_csv(desk, owner, job_id, table)
-
-    return button("Export CSV…", export)
 
 
 def rule_usable(

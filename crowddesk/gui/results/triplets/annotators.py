@@ -5,10 +5,9 @@ from PySide6.QtGui import QResizeEvent
 from crowddesk.gui.desk import Desk
 from crowddesk.gui.kit.image_grid import ImageGrid, Tile
 from crowddesk.gui.kit.widgets import Notice, OneLine, button, column, frame, label, row
+from crowddesk.gui.results.image_panel import open_image
 from crowddesk.gui.results.table import Table
-from crowddesk.gui.results.triplets.actions import export_button
 from crowddesk.gui.results.triplets.fits import centroid_fit, cluster_fit
-from crowddesk.gui.results.triplets.image_panel import open_image
 from crowddesk.gui.results.triplets.team import Team
 from crowddesk.gui.results.view import ResultView
 from crowddesk.progress import Progress
@@ -29,7 +28,7 @@ class AnnotatorsView(ResultView[Team]):
         self._team: Team
         self._evidence: list[tuple[int, Tile]] = []
         self._warning, self._summary = Notice("warning"), label(wrap=True)
-        export = export_button(desk, self, job_id, "annotators")
+        export = self.export_button("annotators")
         self.table = Table("Annotators")
         self.table.picked.connect(lambda: self._show(keep_place=False))
         self._name, self._verdict = OneLine(role="heading"), label(wrap=True)
@@ -42,10 +41,10 @@ class AnnotatorsView(ResultView[Team]):
             row((self._name, 1), self._switch), self._verdict, self._caption, (self.evidence, 100), None
         )
         side = frame(person)
-        side.setMinimumWidth(390)
+        side.setMinimumWidth(340)
         body = row((self.table, 9), (side, 5), spacing=16)
         top = row((self._summary, 1), export, spacing=16)
-        self.content.setLayout(column(self._warning, top, (body, 1), spacing=10, margin=12))
+        self.content.setLayout(column(self._warning, top, (body, 1), spacing=10))
 
     def analyse(self, snapshot: Snapshot, progress: Progress) -> Team:
         if snapshot.job.kind == "centroid":

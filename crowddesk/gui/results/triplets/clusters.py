@@ -13,10 +13,10 @@ from crowddesk.gui.kit.dialogs import ask_text
 from crowddesk.gui.kit.image_grid import ImageGrid, Tile
 from crowddesk.gui.kit.keys import answer_key
 from crowddesk.gui.kit.waiting import wait_for
-from crowddesk.gui.kit.widgets import OneLine, button, column, label, literal, row
-from crowddesk.gui.results.triplets.actions import export_button, offer_job, rule_usable, set_aside
+from crowddesk.gui.kit.widgets import OneLine, button, column, label, literal, menu_button, row
+from crowddesk.gui.results.image_panel import open_image
+from crowddesk.gui.results.triplets.actions import offer_job, rule_usable, set_aside
 from crowddesk.gui.results.triplets.fits import Clustering, cluster_fit, letter
-from crowddesk.gui.results.triplets.image_panel import open_image
 from crowddesk.gui.results.triplets.subsets import Subsets
 from crowddesk.gui.results.view import ResultView
 from crowddesk.methods.problem import NONE, Ints
@@ -48,11 +48,12 @@ class ClustersView(ResultView[Clustering]):
         labels = button(
             "Make a label job…", self._make_label_job, tip="The named clusters become its classes"
         )
-        export = export_button(desk, self, job_id, "clusters")
+        export = self.export_button("clusters")
 
         self.list = ImageGrid(desk.thumbnails, "Clusters, each with its most typical image", 150)
         self.list.setSelectionMode(ImageGrid.SelectionMode.SingleSelection)
-        self.list.setFixedWidth(320)
+        self.list.setMinimumWidth(170)
+        self.list.setMaximumWidth(320)
         self.list.picked.connect(self._picked)
         self._rename_action = self._action("Name…", "F2", self._rename)
         self.list.opened.connect(lambda: self._rename_action.trigger())
@@ -70,9 +71,7 @@ class ClustersView(ResultView[Clustering]):
         tools = row((self._title, 1), self._rename_button, self._edit_button, self._move_button, self.subsets)
         members = column(tools, (self.grid, 1), label(_HINT, "muted", wrap=True))
         top = row((self._summary, 1), 8, labels, export)
-        self.content.setLayout(
-            column(top, (row(self.list, (members, 1), spacing=16), 1), spacing=10, margin=12)
-        )
+        self.content.setLayout(column(top, (row((self.list, 1), (members, 2), spacing=16), 1), spacing=10))
 
     def analyse(self, snapshot: Snapshot, progress: Progress) -> Clustering:
         return cluster_fit(snapshot, progress)
@@ -153,11 +152,9 @@ class ClustersView(ResultView[Clustering]):
         return action
 
     def _menu_button(self, text: str, fill: Callable[[QMenu], None]) -> QPushButton:
-        control = button(f"{text}  ")
-        menu = QMenu(control)
+        control, menu = menu_button(text)
         menu.aboutToShow.connect(menu.clear)
         menu.aboutToShow.connect(lambda: fill(menu))
-        control.setMenu(menu)
         return control
 
     def _offer_menu(self, grid: ImageGrid, control: QPushButton) -> None:

@@ -7,10 +7,9 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from crowddesk.gui.desk import Desk
 from crowddesk.gui.kit.widgets import OneLine, button, column, frame, label, named, plain_tip, row
-from crowddesk.gui.results.triplets.actions import export_button
+from crowddesk.gui.results.image_panel import ZOOM_TIP, ImagePanel, open_image
 from crowddesk.gui.results.triplets.clusters import NO_CLUSTERS
 from crowddesk.gui.results.triplets.fits import Clustering, cluster_fit, letter
-from crowddesk.gui.results.triplets.image_panel import ZOOM_TIP, ImagePanel, open_image
 from crowddesk.gui.results.triplets.map_canvas import MapCanvas
 from crowddesk.gui.results.triplets.map_scene import Points, shape
 from crowddesk.gui.results.view import ResultView
@@ -44,12 +43,12 @@ class MapView(ResultView[Mapped]):
         self.legend.setStyleSheet("QListWidget::item { padding: 3px 6px; }")
         self.legend.currentRowChanged.connect(lambda place: self.canvas.show_only(max(place - 1, NONE)))
         self._title, self.panel = OneLine(role="strong"), ImagePanel(desk)
-        export = export_button(desk, self, job_id, "clusters")
+        export = self.export_button("clusters")
 
         side = frame(column(row(None, export), (self.legend, 2), 2, self._title, (self.panel, 3)))
         side.setFixedWidth(260)
         drawing = column(row((self._hint, 1), *zooms), (self.canvas, 1))
-        self.content.setLayout(row((drawing, 1), side, spacing=16, margin=12))
+        self.content.setLayout(row((drawing, 1), side, spacing=16))
 
     def analyse(self, snapshot: Snapshot, progress: Progress) -> Mapped:
         result = cluster_fit(snapshot, progress)

@@ -19,8 +19,8 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from crowddesk.gui.kit.pictures import Pictures, Wanted
 from crowddesk.gui.kit.theme import colours, ink_on, scaled_font
+from crowddesk.gui.results.image_panel import paint_focus, zoom_and_shift
 from crowddesk.gui.results.triplets.fits import letter
-from crowddesk.gui.results.triplets.image_panel import paint_focus, zoom_and_shift
 from crowddesk.gui.results.triplets.map_scene import Points, Scene
 from crowddesk.methods.problem import NONE, Bools
 

@@ -9,7 +9,7 @@ from crowddesk.gui.results.table import Column, IntervalColumn
 from crowddesk.methods.problem import CANT_TELL, NONE, Floats, Kind
 from crowddesk.methods.triplets.reliability import AtChance, Reliability
 from crowddesk.project.snapshot import Snapshot
-from crowddesk.wording import counted, listed
+from crowddesk.wording import counted, listed, marked_name
 
 _MOST_EVIDENCE = 200
 _CLEARLY_LOW = 0.6
@@ -105,14 +105,13 @@ def _columns(snapshot: Snapshot, found: Reliability) -> list[Column]:
                 ("left out", person in snapshot.left_out),
                 ("at chance", person in flagged),
                 ("low", person not in flagged and found.high[person] < _CLEARLY_LOW),
-                ("simulated", snapshot.annotators[person].simulated),
             )
             if applies
         )
         for person in people
     ]
     return [
-        Column("Annotator", [person.name for person in snapshot.annotators]),
+        Column("Name", [marked_name(person.name, person.simulated) for person in snapshot.annotators]),
         Column("Answers", np.bincount(answers.annotator, minlength=len(people))),
         Column("Pace", _paces(snapshot), "{:.1f} s", tip="The median time for one answer"),
         IntervalColumn(

@@ -7,9 +7,9 @@ import numpy as np
 from crowddesk.gui.desk import Desk
 from crowddesk.gui.kit.image_grid import ImageGrid, Tile
 from crowddesk.gui.kit.widgets import Notice, OneLine, button, column, label, plain_tip, row
-from crowddesk.gui.results.triplets.actions import export_button, offer_job, rule_usable, set_aside
+from crowddesk.gui.results.image_panel import ImagePanel, open_image
+from crowddesk.gui.results.triplets.actions import offer_job, rule_usable, set_aside
 from crowddesk.gui.results.triplets.fits import centroid_fit
-from crowddesk.gui.results.triplets.image_panel import ImagePanel, open_image
 from crowddesk.gui.results.triplets.subsets import Subsets
 from crowddesk.gui.results.view import ResultView
 from crowddesk.methods.centroid.estimate import CentroidEstimate
@@ -108,7 +108,7 @@ class TypicalView(ResultView[Ranking]):
         self._back = button("Back to the most typical", self._show_centroid, "link")
         self.panel = ImagePanel(desk)
         unusable = button("Mark unusable", self._mark_unusable, "link", "Take this image out of the job")
-        export = export_button(desk, self, job_id, "ranking")
+        export = self.export_button("ranking")
         self.subsets, self.grid = Subsets(), ImageGrid(desk.thumbnails, "Images from typical to odd", 128)
         self.grid.setSelectionMode(ImageGrid.SelectionMode.SingleSelection)
         self.subsets.activated.connect(lambda: self._fill_grid(keep_place=False))
@@ -124,7 +124,6 @@ class TypicalView(ResultView[Ranking]):
                 row((self._settled, 1), export, spacing=16),
                 (row((left, 1), (right, 1), spacing=20), 1),
                 spacing=10,
-                margin=12,
             )
         )
 

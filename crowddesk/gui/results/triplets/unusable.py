@@ -6,9 +6,9 @@ import numpy as np
 
 from crowddesk.gui.desk import Desk
 from crowddesk.gui.kit.widgets import OneLine, button, column, label, row
+from crowddesk.gui.results.image_panel import ImagePanel, open_image
 from crowddesk.gui.results.table import Column, Table
-from crowddesk.gui.results.triplets.actions import export_button, rule_usable
-from crowddesk.gui.results.triplets.image_panel import ImagePanel, open_image
+from crowddesk.gui.results.triplets.actions import rule_usable
 from crowddesk.gui.results.view import ResultView
 from crowddesk.methods.problem import CANT_TELL, NONE, Ints, Kind
 from crowddesk.progress import Progress
@@ -87,7 +87,7 @@ class UnusableView(ResultView[Troubles]):
         super().__init__(desk, job_id)
         self._shown: tuple[Snapshot, Troubles]
         self._summary, self._title = label(wrap=True), OneLine(role="heading")
-        export = export_button(desk, self, job_id, "answers")
+        export = self.export_button("answers")
         self.table, self.panel = Table("Images that were reported or could not be told"), ImagePanel(desk)
         self.table.picked.connect(self._show)
         self.table.opened.connect(self._open)
@@ -95,7 +95,7 @@ class UnusableView(ResultView[Troubles]):
         self._defer = button("Let the team decide", lambda: self._rule(None), "link")
         right = column(self._title, (self.panel, 1), row(self._overrule, self._defer, None))
         body = row((self.table, 5), (right, 3), spacing=16)
-        self.content.setLayout(column(row((self._summary, 1), export), (body, 1), spacing=10, margin=12))
+        self.content.setLayout(column(row((self._summary, 1), export), (body, 1), spacing=10))
 
     def analyse(self, snapshot: Snapshot, progress: Progress) -> Troubles:
         return find_troubles(snapshot)

@@ -167,10 +167,10 @@ def test_an_agreement_study_leads_with_its_agreement():
 @pytest.mark.parametrize(
     ("view", "button", "heading"),
     [
-        (LabelsView, "Export CSV", "image,label,confidence"),
+        (LabelsView, "Export CSV…", "image,label,confidence"),
         (ThresholdView, "Export the kept", "image,label,confidence"),
-        (AnnotatorsView, "Export CSV", "annotator"),
-        (AgreementView, "Export CSV", "alpha"),
+        (AnnotatorsView, "Export CSV…", "annotator"),
+        (AgreementView, "Export CSV…", "alpha"),
     ],
 )
 def test_views_export_their_table(show, tmp_path, view, button, heading):

@@ -234,11 +234,11 @@ def test_the_map_shares_the_fit_and_zooms_pans_and_picks(show, monkeypatch):
 def test_a_random_clicker_is_found_with_evidence_and_can_be_left_out(desk, show):
     view = show("ranking", "Annotators")
     assert "Dan <b> agrees with the team no more than" in text_of(view)
-    assert cells(view.table, 3)[-1] == "at chance, simulated"
+    assert cells(view.table, 3)[::4] == ["Dan <b> (simulated)", "at chance"]
     click(view, "See the evidence")
     assert len(view.evidence.images) > 30
     click(view, "Leave out")
-    assert cells(view.table, 3)[-1] == "left out, simulated" and "no more than" not in text_of(view)
+    assert cells(view.table, 3)[-1] == "left out" and "no more than" not in text_of(view)
     click(view, "Put back")
     assert "no more than" in text_of(view)
 

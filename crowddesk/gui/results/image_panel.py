@@ -69,16 +69,23 @@ class ImagePanel(QWidget):
         self.setLayout(column((self.picture, 1), 2, self._path, self._about, spacing=3))
 
     def show_item(self, snapshot: Snapshot, item: int, about: str) -> None:
-        self.picture.show_image(int(snapshot.images[item]))
-        self._path.setText(snapshot.path(item))
-        self._path.setToolTip(plain_tip(snapshot.path(item)))
+        self.show_image(int(snapshot.images[item]), snapshot.path(item), about)
+
+    def show_image(self, image: int, path: str, about: str) -> None:
+        self.picture.show_image(image)
+        self._path.setText(path)
+        self._path.setToolTip(plain_tip(path))
         self._about.setText(about)
 
 
 def open_image(desk: Desk, owner: QWidget, snapshot: Snapshot, item: int, title: str, about: str) -> None:
+    enlarge(desk, owner, int(snapshot.images[item]), snapshot.path(item), title, about)
+
+
+def enlarge(desk: Desk, owner: QWidget, image: int, path: str, title: str, about: str) -> None:
     """Show one image over the window."""
     dialog, panel = Dialog(owner, title), ImagePanel(desk)
-    panel.show_item(snapshot, item, about)
+    panel.show_image(image, path, about)
     dialog.lay_out((panel, 1), buttons=[dialog.cancel_button("Close")])
     dialog.resize(owner.window().size() * 0.88)
     dialog.open()

@@ -11,7 +11,17 @@ from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
 from crowddesk.gui.desk import Desk
 from crowddesk.gui.kit.dialogs import confirm
 from crowddesk.gui.kit.threads import Latest, Task
-from crowddesk.gui.kit.widgets import Message, OneLine, button, column, literal, menu_button, named, row
+from crowddesk.gui.kit.widgets import (
+    Message,
+    OneLine,
+    button,
+    column,
+    literal,
+    menu_button,
+    named,
+    plain_tip,
+    row,
+)
 from crowddesk.gui.setup.moving_on import keep_going
 from crowddesk.project.jobs import Job
 from crowddesk.project.status import JobStatus, job_status
@@ -119,6 +129,7 @@ class JobPage(QWidget):
 
     def _present(self, status: JobStatus) -> None:
         self._summary.setText(summary(status))
+        self._summary.setToolTip(plain_tip(self._summary.text()))
         can_go_on = status.finished and self.job.kind != "label"
         self._more.setVisible(can_go_on)
         self._answer.setVisible(not can_go_on)

@@ -69,6 +69,10 @@ def test_every_control_has_a_name_and_every_screen_fits_a_small_window(window):
     for name, screen in tour(window):
         seen.append(name)
         faults += [f"{name}: {control} has no name" for control in nameless(screen)]
+        views = [view for view in screen.findChildren(QAbstractItemView) if view.isVisible()]
+        faults += [
+            f"{name}: Tab cannot leave {view.accessibleName()}" for view in views if view.tabKeyNavigation()
+        ]
         if window.fontInfo().family() == WIDE_FONT and not fits(window):
             faults.append(f"{name} does not fit")
     assert len(seen) > 40

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from crowddesk.gui.answering.bars import Tool, TopBar
 from crowddesk.gui.answering.board import ZOOM_STEP, Board
 from crowddesk.gui.answering.ending import Ending
-from crowddesk.gui.answering.flow import AHEAD, Flow
+from crowddesk.gui.answering.flow import AHEAD, Flow, State
 from crowddesk.gui.answering.stopwatch import Stopwatch
 from crowddesk.gui.desk import Desk
 from crowddesk.gui.kit.dialogs import tell
@@ -23,6 +23,12 @@ if TYPE_CHECKING:
     from crowddesk.project.project import Project
 
 _GRID_HINT = "Select images with Shift, Ctrl or by dragging, then press a class's key."
+
+
+def _instructions(state: State) -> str:
+    """With the descriptions of the classes, which their buttons may cut short."""
+    described = [f"{each.name}: {each.description}" for each in state.classes if each.description]
+    return "\n\n".join(filter(None, [state.job.instructions, *described]))
 
 
 class AnswerPage(QWidget):
@@ -39,6 +45,7 @@ class AnswerPage(QWidget):
         self._top, self._notice = TopBar(self.leave_wanted.emit, self.switch_wanted.emit), Notice("warning")
         self._top.show_person(annotator)
         self._hint = OneLine(role="muted")
+        self._hint.setContentsMargins(10, 0, 0, 0)
         self._pages = QStackedWidget()
         self._pages.addWidget(self.board)
         self._pages.addWidget(self.ending)
@@ -77,7 +84,7 @@ class AnswerPage(QWidget):
         self._is_label = bool(job and job.kind == "label")
         self.board.picker.setVisible(self._is_label)
         self._grid.setVisible(self._is_label and not (job and job.is_study))
-        self._read.setVisible(bool(job and job.instructions))
+        self._read.hide()
 
         for keys, act in (("Ctrl+G", self.toggle_grid), ("Ctrl+I", self._show_instructions)):
             QShortcut(QKeySequence(keys), self, act, autoRepeat=False)
@@ -201,6 +208,7 @@ class AnswerPage(QWidget):
         self._top.show_state(state, self.flow.ended)
         self.board.picker.set_classes(state.classes)
         self._undo.setEnabled(state.can_undo)
+        self._read.setVisible(bool(state.job.instructions) or any(each.description for each in state.classes))
         for tool in self._tools:
             tool.setEnabled(not self.flow.ended)
         if not self.in_grid and not self._hint.text().startswith("Brightness"):
@@ -221,8 +229,8 @@ class AnswerPage(QWidget):
             self.setFocus()
 
     def _show_instructions(self) -> None:
-        if self.flow.state and self.flow.state.job.instructions:
-            tell(self, self.flow.state.job.instructions, "Instructions")
+        if self.flow.state and (text := _instructions(self.flow.state)):
+            tell(self, text, "Instructions")
 
     def _brighten(self, steps: int) -> None:
         level = self.board.stage.brighten(steps)

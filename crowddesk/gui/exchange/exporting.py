@@ -1,19 +1,18 @@
 """Choosing what to export, and where to."""
 
-from itertools import count
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QUrl
-from PySide6.QtGui import QDesktopServices
+from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QButtonGroup, QGridLayout, QRadioButton
 
 from crowddesk.exchange.names import safe_name
 from crowddesk.exchange.offers import EXPORTS
 from crowddesk.gui.desk import Desk
-from crowddesk.gui.kit.dialogs import Dialog, choose_folder, choose_new_file
+from crowddesk.gui.kit.dialogs import Dialog, choose_folder, choose_new_file, tell_saved
 from crowddesk.gui.kit.waiting import wait_for
-from crowddesk.gui.kit.widgets import button, label
+from crowddesk.gui.kit.widgets import label
 from crowddesk.progress import Progress
+from crowddesk.project.team.lasting import unused_name
 
 _GROUPS = {
     "Results": ("labels", "ranking", "clusters", "report", "workbook", "folders"),
@@ -68,7 +67,9 @@ def export_csv(desk: Desk, owner: QObject, job_id: int, table: str, min_confiden
         choose_new_file(owner, f"Export: {offer.title}", desk.overview.path.with_name(name), write)
     else:
         name = safe_name(f"{job.name} images")
-        choose_folder(owner, f"Where should the folder “{name}” go?", lambda at: write(_unused(at, name)))
+        choose_folder(
+            owner, f"Where should the folder “{name}” go?", lambda at: write(unused_name(at / name))
+        )
 
 
 def export_to(desk: Desk, job_id: int, what: str, path: Path, min_confidence: float = 0) -> None:
@@ -78,24 +79,11 @@ def export_to(desk: Desk, job_id: int, what: str, path: Path, min_confidence: fl
         material = desk.wait(lambda project: gather(project, job_id))
         return export(material, what, path, min_confidence=min_confidence, progress=progress)
 
-    wait_for(desk, "Exporting", work, lambda sentence: _done(desk, sentence, path, what))
+    def done(sentence: str) -> None:
+        text, folder = (
+            sentence.replace(str(path), f"“{path.name}”"),
+            path if what == "folders" else path.parent,
+        )
+        tell_saved(desk, "Exported", text, folder, path if what == "report" else None)
 
-
-def _unused(parent: Path, name: str) -> Path:
-    paths = (parent / (f"{name} {number}" if number > 1 else name) for number in count(1))
-    return next(path for path in paths if not path.exists())
-
-
-def _done(desk: Desk, sentence: str, path: Path, what: str) -> None:
-    dialog = Dialog(desk, "Exported")
-
-    def show(place: Path) -> None:
-        QDesktopServices.openUrl(QUrl.fromLocalFile(place))
-
-    folder = path if what == "folders" else path.parent
-    buttons = [dialog.closing_button("Show the folder", lambda: show(folder), primary=False)]
-    if what == "report":
-        buttons.append(dialog.closing_button("Open the report", lambda: show(path), primary=False))
-    text = label(sentence.replace(str(path), f"“{path.name}”"), wrap=True)
-    dialog.lay_out(text, buttons=[*buttons, None, button("Done", dialog.accept, "primary")])
-    dialog.open()
+    wait_for(desk, "Exporting", work, done)

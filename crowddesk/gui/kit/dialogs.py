@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QObject, QSize, Qt
+from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer, QUrl
+from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QDialog, QFileDialog, QLayout, QLineEdit, QPushButton, QSizePolicy, QWidget
 
 from crowddesk.gui.kit.widgets import Item, button, column, label, named, row, scrolling
@@ -55,12 +56,20 @@ class Dialog(QDialog):
         super().open()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.LayoutRequest and self.isVisible():
-            self._grow(before := self.size())
-            below = self.y() + self.height() + TITLE_BAR.height() - self.screen().availableGeometry().bottom()
-            if below > 0 and self.size() != before:
-                self.move(self.x(), self.y() - below)
+        if event.type() == QEvent.Type.LayoutRequest:
+            self._follow_body()
         return super().eventFilter(watched, event)
+
+    def _follow_body(self) -> None:
+        if not self.isVisible():
+            return
+        if not self.windowHandle().isExposed():  # resized while it is being placed, it can land in a corner
+            QTimer.singleShot(50, self, self._follow_body)
+            return
+        self._grow(before := self.size())
+        below = self.y() + self.height() + TITLE_BAR.height() - self.screen().availableGeometry().bottom()
+        if below > 0 and self.size() != before:
+            self.move(self.x(), max(self.y() - below, self.screen().availableGeometry().top()))
 
     def _room(self) -> QSize:
         return self.screen().availableSize() - TITLE_BAR
@@ -70,7 +79,9 @@ class Dialog(QDialog):
         width = max(size.width(), body.minimumSize().width() + margins, self._whole.minimumSize().width())
         height = _height(self._whole, width) + _height(body, width - margins)
         needed = QSize(width, height).boundedTo(self._room())
-        self.resize(needed.expandedTo(size if self.isVisible() else size.boundedTo(self._room())))
+        wanted = needed.expandedTo(size if self.isVisible() else size.boundedTo(self._room()))
+        if wanted != self.size() or not self.isVisible():
+            self.resize(wanted)
 
     def complain(self, problem: object) -> None:
         """Show why the dialog cannot go on; it suits a task's `failed`."""
@@ -101,6 +112,22 @@ def tell(owner: QObject | None, text: str, title: str = "That did not work") -> 
     dialog.lay_out(body, buttons=[button("OK", dialog.accept, "primary")])
     dialog.open()
     return dialog
+
+
+def tell_saved(owner: QObject, title: str, text: str, folder: Path, to_open: Path | None = None) -> None:
+    """Say that something has been written, and lead to it."""
+    dialog = Dialog(owner, title, 520)
+
+    def opener(name: str, place: Path) -> QPushButton:
+        return dialog.closing_button(name, lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(place)), False)
+
+    ways = [opener("Show the folder", folder), *([opener("Open it", to_open)] if to_open else [])]
+    dialog.lay_out(
+        label(text, wrap=True),
+        label(f"Saved in {folder}", "muted", wrap=True),
+        buttons=[*ways, None, button("Done", dialog.accept, "primary")],
+    )
+    dialog.open()
 
 
 def confirm(owner: QObject, title: str, text: str, action: str, then: Callable[[], object]) -> Dialog:

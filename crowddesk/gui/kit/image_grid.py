@@ -217,8 +217,6 @@ def _paint_caption(painter: QPainter, line: QRect, tile: Tile) -> None:
     painter.drawText(line, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, tile.value)
     room = line.width() - metrics.horizontalAdvance(tile.value) - 4
     painter.setPen(QColor(colours().text))
-    painter.drawText(
-        line,
-        Qt.AlignmentFlag.AlignVCenter,
-        metrics.elidedText(tile.caption, Qt.TextElideMode.ElideRight, room),
-    )
+    # A caption that stands alone is a file's name, and those differ at their ends.
+    cut = Qt.TextElideMode.ElideRight if tile.value or tile.colour else Qt.TextElideMode.ElideMiddle
+    painter.drawText(line, Qt.AlignmentFlag.AlignVCenter, metrics.elidedText(tile.caption, cut, room))

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Qt
 
 from crowddesk.gui.kit.dialogs import Dialog
 from crowddesk.gui.kit.threads import Failed, Task
-from crowddesk.gui.kit.widgets import button, label, progress_bar, show_progress
+from crowddesk.gui.kit.widgets import label, progress_bar, show_progress
 from crowddesk.progress import Progress
 
 T = TypeVar("T")
@@ -19,7 +19,11 @@ class _Waiting(Dialog):
         self.stop: Callable[[], None] = lambda: None
         self._bar, self._count = progress_bar(title), label("Starting…", "muted")
         show_progress(self._bar, 0, 0)
-        self.lay_out(self._bar, self._count, buttons=[button("Cancel", self.reject)])
+        cancel = self.cancel_button()
+        self.lay_out(self._bar, self._count, buttons=[cancel])
+        # Escape cancels. A second press of the Enter that started the work must not.
+        cancel.setDefault(False)
+        cancel.setFocusPolicy(Qt.FocusPolicy.NoFocus)
 
     def report(self, done: int, total: int) -> None:
         show_progress(self._bar, done, total)

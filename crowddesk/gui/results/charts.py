@@ -36,12 +36,14 @@ class Line:
     """For the legend. Lines differ in their dashes, not only in colour."""
 
 
-def ticks(first: float, last: float, most: int) -> list[float]:
-    """Round numbers between two ends."""
+def ticks(first: float, last: float, most: int, form: str = "{}") -> list[float]:
+    """Round numbers between two ends. Where `form` would write two alike, there are fewer."""
     rough = (last - first) / max(most, 2)
     unit = 10.0 ** math.floor(math.log10(rough))
     step = next(unit * factor for factor in (1, 2, 5, 10) if unit * factor >= rough * (1 - 1e-9))
-    return [step * i for i in range(math.ceil(first / step - 1e-9), math.floor(last / step + 1e-9) + 1)]
+    found = [step * i for i in range(math.ceil(first / step - 1e-9), math.floor(last / step + 1e-9) + 1)]
+    distinct = len(set(map(form.format, found))) == len(found)
+    return found if distinct or most <= 2 else ticks(first, last, most - 1, form)
 
 
 class LinePlot(QWidget):
@@ -144,7 +146,7 @@ class LinePlot(QWidget):
     def _paint_axes(self, painter: QPainter, place: QRectF) -> None:
         c, (across, up), line = colours(), self._axes, self.fontMetrics().height()
         centred = Qt.AlignmentFlag.AlignCenter
-        for y in ticks(*self._scales[1], min(int(place.height() / (2 * line)), 6)):
+        for y in ticks(*self._scales[1], min(int(place.height() / (2 * line)), 6), self._axes[1].form):
             level = self._at(place, 0, y).y()
             painter.setPen(QColor(c.line))
             painter.drawLine(QLineF(place.left(), level, place.right(), level))
@@ -153,7 +155,7 @@ class LinePlot(QWidget):
             painter.drawText(box, Qt.AlignmentFlag.AlignRight, up.form.format(y))
         painter.setPen(QColor(c.muted))
         painter.drawLine(place.bottomLeft(), place.bottomRight())
-        for x in ticks(*self._scales[0], min(int(place.width() / (4 * line)), 8)):
+        for x in ticks(*self._scales[0], min(int(place.width() / (4 * line)), 8), self._axes[0].form):
             foot = QPointF(self._at(place, x, 0).x(), place.bottom())
             painter.drawLine(foot, foot + QPointF(0, 4))
             painter.drawText(QRectF(foot.x() - 50, foot.y() + 5, 100, line), centred, across.form.format(x))

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtGui import QColor, QIcon, QPixmap
+from PySide6.QtGui import QColor
 from PySide6.QtWidgets import (
     QColorDialog,
     QComboBox,
@@ -21,6 +21,7 @@ from crowddesk.errors import CrowdDeskError, InputError
 from crowddesk.gui.desk import Desk
 from crowddesk.gui.kit.dialogs import Dialog, ask_text, choose_files
 from crowddesk.gui.kit.picture_view import PictureView
+from crowddesk.gui.kit.swatch import SWATCH, swatch
 from crowddesk.gui.kit.widgets import button, clear, column, label, named, row
 from crowddesk.images.scan import identify
 from crowddesk.project.classes import Classes, LabelClass
@@ -40,6 +41,7 @@ class ClassesDialog(Dialog):
         self._joined: dict[int, dict[int, str]] = {}
         self._shown: LabelClass | None = None
         self.list = named(QListWidget(), "Classes")
+        self.list.setIconSize(SWATCH)
         self.name, self.key = named(QLineEdit(), "Name"), named(QLineEdit(), "Key")
         self.key.setMaxLength(1)
         self.key.setFixedWidth(48)
@@ -95,7 +97,7 @@ class ClassesDialog(Dialog):
         with QSignalBlocker(self.list):
             self.list.clear()
             for each in self._classes:
-                self.list.addItem(QListWidgetItem(_swatch(each.colour), each.name))
+                self.list.addItem(QListWidgetItem(swatch(each.colour, each.key), each.name))
             self.list.setCurrentRow(ids.index(self._shown.id) if self._shown and self._shown.id in ids else 0)
         self._show_class(self.list.currentRow())
 
@@ -111,7 +113,7 @@ class ClassesDialog(Dialog):
         ):
             if not (field.isModified() and field.hasFocus() and before and before.id == each.id):
                 field.setText(text)
-        self._colour.setIcon(_swatch(each.colour))
+        self._colour.setIcon(swatch(each.colour))
         self._example.show_image(each.example)
         self._example.setVisible(each.example is not None)
         self._no_example.setVisible(each.example is not None)
@@ -201,9 +203,3 @@ def _image_in(project: "Project", file: Path) -> int:
     if index.path(image := index.same.get(digest, digest)) is None:
         raise InputError(f"“{file.name}” is not one of this project's images.")
     return image
-
-
-def _swatch(colour: str) -> QIcon:
-    pixmap = QPixmap(14, 14)
-    pixmap.fill(QColor(colour))
-    return QIcon(pixmap)

@@ -38,6 +38,7 @@ class Basics(Form):
             option.setToolTip(plain_tip(tip))
         self._explanation = label(role="muted", wrap=True)
         choices = column(*self._kinds.buttons(), self._explanation, spacing=6)
+        choices.setContentsMargins(0, 5, 0, 0)  # puts the first one level with the caption
         self.rows.addRow("Job", choices)
         self.rows.setRowVisible(choices, self._new)
         self.question = named(QLineEdit(job.question), "Question")

@@ -2,12 +2,11 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QTimer, QUrl
-from PySide6.QtGui import QDesktopServices
+from PySide6.QtCore import QObject, QTimer
 
 from crowddesk.folders import SUFFIX
 from crowddesk.gui.desk import Desk
-from crowddesk.gui.kit.dialogs import Dialog, choose_new_file
+from crowddesk.gui.kit.dialogs import Dialog, choose_new_file, tell_saved
 from crowddesk.gui.kit.picture_view import PictureView
 from crowddesk.gui.kit.pictures import Pictures
 from crowddesk.gui.kit.threads import Latest, Task
@@ -26,6 +25,7 @@ from crowddesk.wording import counted, duration, listed
 
 MAIL_MEGABYTES = 18
 """Mail grows a file by a third, and most services take 25 MB."""
+_FOR_THE_TEAM = " for the team"
 _PICTURES = {
     "normal": "Normal (1280 pixels)",
     "small": "Small (640 pixels)",
@@ -131,7 +131,7 @@ class HandOutDialog(Dialog):
 
     def _choose_place(self) -> None:
         own = self._desk.overview.path
-        suggested = unused_name(own.with_name(f"{own.stem} for the team{SUFFIX}"))
+        suggested = unused_name(own.with_name(f"{own.stem}{_FOR_THE_TEAM}{SUFFIX}"))
         choose_new_file(self, "Save the file for your teammates", suggested, self._write)
 
     def _write(self, path: Path) -> None:
@@ -150,7 +150,7 @@ class HandOutDialog(Dialog):
                 text += (
                     f"\n\n{counted(len(written.left_out), 'image')} could not be read and had to be left out."
                 )
-            _tell_where(self._owner, "Ready to send", text, path.parent)
+            tell_saved(self._owner, "Ready to send", text, path.parent)
 
         wait_for(self, "Preparing the pictures", work, done, self.complain)
 
@@ -160,7 +160,7 @@ def send_back(desk: Desk, owner: QObject) -> None:
 
     def choose(names: list[str]) -> None:
         sender = f" from {file_word(names[0])}" if len(names) == 1 else ""
-        suggested = own.with_name(f"{own.stem} answers{sender}{SUFFIX}")
+        suggested = own.with_name(f"{own.stem.removesuffix(_FOR_THE_TEAM)} answers{sender}{SUFFIX}")
         choose_new_file(owner, "Save the answers to send back", unused_name(suggested), write)
 
     def write(path: Path) -> None:
@@ -171,7 +171,7 @@ def send_back(desk: Desk, owner: QObject) -> None:
             owner,
             "Saving the answers",
             lambda _: desk.wait(lambda project: reply.send_back(project, path)),
-            lambda _: _tell_where(owner, "Ready to send back", text, path.parent),
+            lambda _: tell_saved(owner, "Ready to send back", text, path.parent),
         )
 
     desk.ask(owner, _senders, choose)
@@ -179,17 +179,6 @@ def send_back(desk: Desk, owner: QObject) -> None:
 
 def _senders(project: Project) -> list[str]:
     return list(set(project.sitting_names.values())) or [person.name for person in project.people.all()]
-
-
-def _tell_where(owner: QObject, title: str, text: str, folder: Path) -> None:
-    dialog = Dialog(owner, title, 520)
-    show = button("Show the folder", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(folder)))
-    dialog.lay_out(
-        label(text, wrap=True),
-        label(f"Saved in {folder}", "muted", wrap=True),
-        buttons=[show, None, button("Done", dialog.accept, "primary")],
-    )
-    dialog.open()
 
 
 def _workload(forecast: Forecast) -> str:

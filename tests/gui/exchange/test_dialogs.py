@@ -129,7 +129,7 @@ def test_exports_go_where_the_user_says(project, desk, monkeypatch, tmp_path):
         click(dialog(), "Export")
         click(dialog(), "Done")
     assert read(tmp_path / "kinds labels.csv")[0]["label"] == "even"
-    assert (tmp_path / "kinds images 2" / "even" / "img0.png").is_file()
+    assert (tmp_path / "kinds images (2)" / "even" / "img0.png").is_file()
 
     exporting.export_to(desk, desk.overview.jobs[0].id, "labels", project.path)
     settle()

@@ -81,3 +81,7 @@ def test_clicks_and_keys_pick_x_within_the_axis():
     press(plot, Qt.Key.Key_Left)
     press(plot, Qt.Key.Key_Home)
     assert picked == [200, 198, 0]
+
+
+def test_an_axis_of_whole_numbers_repeats_none():
+    assert ticks(0, 2, 8, "{:,.0f}") == [0, 1, 2]

@@ -8,10 +8,11 @@ from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from crowddesk.gui.desk import Desk
+from crowddesk.gui.kit.swatch import SWATCH, swatch
 from crowddesk.gui.kit.widgets import Notice, OneLine, button, column, menu_button, named, plain_tip, row
 from crowddesk.gui.results.labels.browser import ImageBrowser
 from crowddesk.gui.results.labels.fit import Fit, LabelView
-from crowddesk.gui.results.labels.parts import SWATCH, link, swatch
+from crowddesk.gui.results.labels.parts import link
 from crowddesk.methods.labels.review import disputed_gold
 from crowddesk.methods.problem import CANT_TELL, NONE, Bools, Ints
 from crowddesk.progress import Progress
@@ -81,6 +82,7 @@ class LabelsView(LabelView[list[Group]]):
         self._held = False
 
         self.groups = named(QTreeWidget(columnCount=2), "Classes and other groups of images")
+        self.groups.setMinimumWidth(170)
         self.groups.setHeaderHidden(True)
         self.groups.setRootIsDecorated(False)
         self.groups.setUniformRowHeights(True)
@@ -100,7 +102,7 @@ class LabelsView(LabelView[list[Group]]):
         menu.addAction("From subfolder names…", self._gold_from_folders)
         top = row(self._about, self._sort, None, gold, self.export_button("labels"))
         self.content.setLayout(
-            column(self._notice, top, (row(self.groups, (self.browser, 1), spacing=12), 1))
+            column(self._notice, top, (row((self.groups, 3), (self.browser, 8), spacing=12), 1))
         )
 
     def study(self, fit: Fit, progress: Progress) -> list[Group]:
@@ -134,7 +136,7 @@ class LabelsView(LabelView[list[Group]]):
         if looks != [(g.id, g.title, g.look) for g in groups]:
             self.groups.clear()
             longest = self.fontMetrics().horizontalAdvance(max((group.title for group in groups), key=len))
-            self.groups.setFixedWidth(min(max(longest + 100, 190), 280))
+            self.groups.setMaximumWidth(min(max(longest + 100, 190), 280))
             icons = {look: swatch(*look) for look in {group.look for group in groups}}
             for group in groups:
                 line = QTreeWidgetItem(self.groups, [group.title])

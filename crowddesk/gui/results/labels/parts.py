@@ -2,44 +2,20 @@
 
 from collections.abc import Callable, Hashable, Sequence
 
-from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QButtonGroup, QHeaderView, QLabel, QPushButton, QSizePolicy, QWidget
 
-from crowddesk.gui.kit.theme import ink_on, scaled_font
+from crowddesk.gui.kit.swatch import SWATCH, swatch
 from crowddesk.gui.kit.widgets import OneLine, button, clear, column, label, plain_tip, row, scrolling
 from crowddesk.gui.results.labels import wording
 from crowddesk.gui.results.labels.fit import Fit
 from crowddesk.gui.results.table import Column, Table
 
-SWATCH = QSize(18, 18)
 _CHIP_STYLE = """
 QPushButton { border-radius: 13px; padding: 5px 12px; }
 QPushButton:checked { border: 2px solid palette(highlight); padding: 4px 11px; }
 QPushButton:focus { border: 2px solid palette(text); padding: 4px 11px; }
 """
-
-
-def swatch(colour: str, key: str = "") -> QIcon:
-    """A class's colour, with its key on it if given. Without a colour it is blank, which keeps names in line."""
-    side = 3 * SWATCH.width()
-    picture = QPixmap(side, side)
-    picture.fill(Qt.GlobalColor.transparent)
-    if colour:
-        with QPainter(picture) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(QColor(colour))
-            inset = 0 if key else side // 5
-            painter.drawRoundedRect(picture.rect().adjusted(inset, inset, -inset, -inset), side / 4, side / 4)
-            font = scaled_font(1, bold=True)
-            font.setPixelSize(side * 2 // 3)
-            painter.setFont(font)
-            painter.setPen(ink_on(QColor(colour)))
-            painter.drawText(picture.rect(), Qt.AlignmentFlag.AlignCenter, key.upper())
-    icon = QIcon(picture)
-    icon.addPixmap(picture, QIcon.Mode.Selected)
-    return icon
 
 
 def paragraph(text: str = "", muted: bool = True) -> QLabel:

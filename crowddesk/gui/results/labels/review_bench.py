@@ -41,7 +41,7 @@ class ReviewBench(QWidget):
         self._undo = button("Undo (⌫)", self.undo_wanted.emit)
         self._skip = button("Skip (Space)", lambda: self.stepped.emit(1))
         self._unusable = button("Unusable (Del)", lambda: self.decided.emit(None))
-        self._confirm = button("Confirm the label (Enter)", lambda: self.decided.emit(self._label), "primary")
+        self._confirm = button("Confirm (Enter)", lambda: self.decided.emit(self._label), "primary")
         buttons = self._back, self._skip, self._undo, self._unusable, self._confirm
         for each in buttons:
             each.setFocusPolicy(Qt.FocusPolicy.TabFocus)

@@ -7,10 +7,9 @@ from typing import BinaryIO
 
 from PIL import Image, ImageFile
 
-from crowddesk.errors import InputError
 from crowddesk.images.colour import DIM, to_srgb, visible_ramp
 from crowddesk.images.formats import explained, open_picture
-from crowddesk.images.metadata import time_taken, turn_upright
+from crowddesk.images.metadata import turn_upright
 
 Size = tuple[int, int]
 
@@ -52,15 +51,6 @@ def decode(source: Path | bytes, longest: int | Size | None = None) -> Image.Ima
 def shrink(image: Image.Image, longest: int) -> Image.Image:
     """The image scaled down to `longest` pixels a side, or itself if it fits."""
     return _resized(image, _fitted(image.size, longest))
-
-
-def capture_time(path: Path) -> str | None:
-    """When the photo was taken, by the camera's clock; None if the file does not say or is unreadable."""
-    try:
-        with explained(), path.open("rb") as stream:
-            return time_taken(open_picture(stream))
-    except InputError:
-        return None
 
 
 def _fitted(size: Size, box: int | Size, turn: Image.Transpose | None = None) -> Size:

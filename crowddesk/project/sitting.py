@@ -38,7 +38,6 @@ class Standing:
     answered: int
     remaining: int
     """About how many more there are for this person."""
-    remaining_for_team: int
     seconds_left: float
     waiting: bool
     """Nothing more for this person until others have answered."""
@@ -137,7 +136,6 @@ class Sitting:
         return Standing(
             answered=self._queue.answered,
             remaining=mine,
-            remaining_for_team=max(figures.remaining - given, 0),
             seconds_left=mine * figures.seconds,
             waiting=figures.waiting,
             waiting_for=figures.waiting_for,

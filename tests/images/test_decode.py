@@ -13,7 +13,7 @@ from PIL import Image, ImageCms
 
 from crowddesk.errors import InputError
 from crowddesk.images.colour import GROUND
-from crowddesk.images.decode import capture_time, decode
+from crowddesk.images.decode import decode
 from crowddesk.images.scan import identify, walk
 
 RAMP = np.tile(np.linspace(0, 1, 256), (8, 1))
@@ -49,7 +49,7 @@ def test_every_format_is_shown_without_its_metadata(tmp_path, quadrants, camera_
         image = decode(source)
         assert (type(image), image.mode, image.info, dict(image.getexif())) == (Image.Image, "RGB", {}, {})
         assert difference(image, quadrants) < 6
-    assert capture_time(file) == (None if suffix in ("bmp", "gif") else "2021-03-04T05:06:07")
+    assert identify(file).taken == (None if suffix in ("bmp", "gif") else "2021-03-04T05:06:07")
 
 
 @pytest.mark.parametrize("format", ["JPEG", "PNG", "TIFF", "WEBP", "AVIF", "HEIF"])
@@ -138,7 +138,7 @@ def test_colour_profiles_are_applied_in_any_thread(quadrants):
 def test_broken_metadata_does_not_hide_the_picture(tmp_path, quadrants):
     quadrants.save(file := tmp_path / "a.jpg", icc_profile=b"no profile", exif=b"Exif\0\0no tags here")
     assert difference(decode(file), quadrants) < 6
-    assert capture_time(file) is identify(file).taken is None
+    assert identify(file).taken is None
 
 
 @pytest.mark.parametrize(
@@ -159,7 +159,6 @@ def test_refusals_name_the_cause(tmp_path, content, cause):
         decode(file)
     with pytest.raises(InputError, match=cause):
         identify(file)
-    assert capture_time(file) is None
 
 
 @pytest.mark.parametrize("share", [0.02, 0.5, 0.95])

@@ -1,6 +1,5 @@
 """The answers of a label job that count as votes, in the form that every model reads."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -91,9 +90,3 @@ class Votes:
         other = ranges(self.starts[self.item[own]], sizes)
         colleague = self.annotator[other] != annotator
         return repeat(own, sizes)[colleague], other[colleague]
-
-
-def without(problem: Problem, annotators: Iterable[int]) -> Problem:
-    """The same job with some people's answers left out. Everyone keeps their index."""
-    kept = ~np.isin(problem.answers.annotator, list(annotators))
-    return replace(problem, answers=problem.answers.where(kept))

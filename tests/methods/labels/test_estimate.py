@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 import crowddesk
 from crowddesk.errors import Cancelled, InputError
 from crowddesk.methods.labels.estimate import METHODS, estimate
-from crowddesk.methods.labels.votes import without
 from crowddesk.methods.problem import CANT_TELL, NONE, UNUSABLE
 from tests.methods.labels.crowds import crowd, job, with_gold
 
@@ -102,11 +101,6 @@ def test_a_few_corrections_leave_the_rest_confident(confirmed, corrected):
     items = np.arange(confirmed + corrected)
     problem = with_gold(crowd(TRUTH, [0.1] * 12), items, (TRUTH[items] + (items >= confirmed)) % 4)
     assert np.median(estimate(problem).confidence) > 0.98
-
-
-def test_leaving_someone_out_keeps_the_others_indices():
-    problem = without(job([(0, 0, 0), (0, 1, 0), (0, 2, 1)]), [0, 1])
-    assert problem.annotators == 3 and estimate(problem).labels.tolist() == [1]
 
 
 @pytest.mark.parametrize("method", ["auto", "dawid-skene", "glad"])

@@ -18,7 +18,7 @@ from crowddesk.gui.kit.dialogs import Dialog, tell
 from crowddesk.gui.kit.widgets import Notice, button
 from crowddesk.gui.window import Window
 from tests.gui.driving import press, settle
-from tests.gui.tour import tour
+from tests.gui.tour import menu_item, tour
 from tests.makers import make_image, work
 
 SMALL_WINDOW = (952, 504)
@@ -77,6 +77,15 @@ def test_every_control_has_a_name_and_every_screen_fits_a_small_window(window):
             faults.append(f"{name} does not fit")
     assert len(seen) > 40
     assert not faults, "\n".join(faults)
+
+
+def test_the_first_page_offers_every_job_and_a_lead_has_nothing_to_send_back(window):
+    assert not menu_item(window, "Send back…").isVisible()
+    page = window.workspace.currentWidget()
+    page.jobs.setCurrentText("typical")
+    page.name.setText("Cy")
+    press(page.name, Qt.Key.Key_Return)
+    assert window.workspace.answering.flow.questions[0].kind == "triplet"
 
 
 def test_a_dialog_grows_with_its_body_but_not_beyond_the_screen():

@@ -4,9 +4,10 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer
 
+from crowddesk.errors import InputError
 from crowddesk.folders import SUFFIX
 from crowddesk.gui.desk import Desk
-from crowddesk.gui.kit.dialogs import Dialog, choose_new_file, tell_saved
+from crowddesk.gui.kit.dialogs import Dialog, choose_new_file, tell, tell_saved
 from crowddesk.gui.kit.picture_view import PictureView
 from crowddesk.gui.kit.pictures import Pictures
 from crowddesk.gui.kit.threads import Latest, Task
@@ -20,6 +21,7 @@ from crowddesk.project.team.division import distinct_names
 from crowddesk.project.team.forecast import Forecast, Forecaster
 from crowddesk.project.team.hand_out import Order, Written
 from crowddesk.project.team.lasting import file_word, unused_name
+from crowddesk.project.team.parcel import offered
 from crowddesk.project.team.projection import Material
 from crowddesk.wording import counted, duration, listed
 
@@ -174,10 +176,12 @@ def send_back(desk: Desk, owner: QObject) -> None:
             lambda _: tell_saved(owner, "Ready to send back", text, path.parent),
         )
 
-    desk.ask(owner, _senders, choose)
+    desk.ask(owner, _senders, choose, lambda error: tell(owner, str(error), "Send back"))
 
 
 def _senders(project: Project) -> list[str]:
+    if not len(offered(project.store)[0].answers):
+        raise InputError("There are no answers to send back yet.")
     return list(set(project.sitting_names.values())) or [person.name for person in project.people.all()]
 
 

@@ -99,6 +99,9 @@ def test_a_lead_and_three_teammates_without_the_images(tmp_path, computer, kind)
         window = computer(number, sent)
         click(dialog(), "Save and start")
         assert window.workspace.desk.overview.path.parent.name == f"home of {number}"
+        click(window, "Send back")
+        assert "no answers to send back" in text_of(dialog())
+        click(dialog(), "OK")
         sign_in(window, name)
         assert answer(window) == 4
         click(window, "Send back")

@@ -40,6 +40,7 @@ class JobDialog(Dialog):
         self.basics, self.scope = Basics(job, self._soon.start), Scope(job, self._soon.start)
         self.advanced = Advanced(job, details, self._soon.start)
         self.tabs, self.estimate = named(QTabWidget(), "Parts of the job"), Notice()
+        self.estimate.say("Counting the images…")
         self.tabs.addTab(self.basics, "Question")
         self.tabs.addTab(self.scope, "People and images")
         self.tabs.addTab(self.advanced, "Advanced")

@@ -108,7 +108,7 @@ class Run:
 
     def results(self):
         space = self.open(_prepared("answered", self.images))
-        self.until_idle()
+        self.until(lambda: time.monotonic() > self.started + 1.5)  # a person reads the first page
         self.begin()
         space.show_results()
         tabs = space.lead.page.tabs

@@ -1,7 +1,6 @@
 """One job as the lead sees it: how far it is, and the tabs of its results."""
 
 from collections.abc import Callable
-from importlib import import_module
 from types import ModuleType
 
 from PySide6.QtCore import QTimer
@@ -10,7 +9,7 @@ from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
 
 from crowddesk.gui.desk import Desk
 from crowddesk.gui.kit.dialogs import confirm
-from crowddesk.gui.kit.threads import Latest, Task
+from crowddesk.gui.kit.threads import Latest, preload
 from crowddesk.gui.kit.widgets import (
     Message,
     OneLine,
@@ -74,10 +73,7 @@ class JobPage(QWidget):
         )
         self.setLayout(column(header, (self._pages, 1), spacing=6, margin=16))
         self.tabs.currentChanged.connect(self._fill_tab)
-        # Loading the views' modules takes long enough to be felt, so that too happens in the background.
-        Task(
-            self, lambda _: import_module(f"crowddesk.gui.results.{VIEWS[job.kind]}.tabs"), self._add_tabs
-        ).start()
+        preload(self, f"crowddesk.gui.results.{VIEWS[job.kind]}.tabs", self._add_tabs)
         self._soon = QTimer(self, singleShot=True, interval=400)  # a review makes one change per key press
         self._soon.timeout.connect(self._refresh)
         desk.changed.connect(self._changed)

@@ -11,6 +11,7 @@ from crowddesk.gui.answering.who import WhoPage
 from crowddesk.gui.chores import Chores
 from crowddesk.gui.desk import Desk
 from crowddesk.gui.kit.dialogs import tell
+from crowddesk.gui.kit.threads import preload
 from crowddesk.gui.kit.widgets import button
 from crowddesk.gui.preferences import Place, note_project, recent_projects
 
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from crowddesk.gui.lead_page import LeadPage
 
 BACKUP_AFTER_MILLISECONDS = 5000
+PRELOAD_AFTER_MILLISECONDS = 800
 
 
 class Workspace(QStackedWidget):
@@ -42,12 +44,15 @@ class Workspace(QStackedWidget):
         desk.job_wanted.connect(self.show_results)
         desk.answering_wanted.connect(self.answer)
         desk.learning_wanted.connect(lambda: self.chores.learn(self))
+        desk.changed.connect(self._forget_renamed)
         self.chores.answers_at_risk.connect(self._warn_once)
         self.chores.scanned.connect(self._check_for_images)
         self._backup = QTimer(self, singleShot=True, interval=BACKUP_AFTER_MILLISECONDS)
         self._backup.timeout.connect(self._back_up)
         self._backup.start()
         self.chores.resume()
+        preload(self, "crowddesk.gui.answering.page")
+        QTimer.singleShot(PRELOAD_AFTER_MILLISECONDS, self, lambda: preload(self, "crowddesk.gui.lead_page"))
         if desk.overview.jobs:
             self.ask_who()
         else:
@@ -128,6 +133,11 @@ class Workspace(QStackedWidget):
     def _begin(self, name: str, job_id: int) -> None:
         self.annotator, self._answered, self._warned = name, True, False
         self.answer(job_id)
+
+    def _forget_renamed(self) -> None:
+        """Answering under a name that has since been changed would make a new person."""
+        if not self.answering and self.annotator not in (person.name for person in self.desk.overview.people):
+            self.annotator = ""
 
     def _remember(self, job_id: int) -> None:
         self._place = Place(self.annotator or self._place.annotator, job_id)

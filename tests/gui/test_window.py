@@ -229,3 +229,15 @@ def test_closing_after_the_file_was_replaced_offers_to_save_the_answers(window, 
     settle()
     assert "replaced" in text_of(dialog())
     dialog().accept()
+
+
+def test_someone_who_was_renamed_is_asked_for_their_name_again(window, project):
+    window.reopen(project.path)
+    settle()
+    press(say_who(window, "Bne").board, "1")
+    space = window.workspace
+    space.show_results()
+    space.desk.change(space, lambda project: project.people.rename(project.people.all()[0].id, "Ben"))
+    settle()
+    click(window, "Answer questions")
+    assert isinstance(space.currentWidget(), WhoPage)

@@ -5,6 +5,8 @@ import time
 from collections.abc import Callable
 from concurrent.futures import CancelledError
 from functools import cache
+from importlib import import_module
+from types import ModuleType
 from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
@@ -153,6 +155,11 @@ class Latest(QObject):
             self._task.cancel()
             self._task = None
             self.busy_changed.emit(False)
+
+
+def preload(owner: QObject, module: str, then: Callable[[ModuleType], object] | None = None) -> None:
+    """Import a module in the background, where doing so on first use would be felt."""
+    Task(owner, lambda _: import_module(module), then).start()
 
 
 def idle() -> bool:

@@ -53,7 +53,7 @@ def run(path: Path | None) -> NoReturn:
     window = Window(path)
     window.show()
     for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: QTimer.singleShot(0, app.quit))
+        signal.signal(number, lambda *_: QTimer.singleShot(0, app.exit))
     end(window, app.exec())
 
 

@@ -11,10 +11,9 @@ apt_install /tmp/crowddesk.deb
 if as_root sh -c 'command -v python3'; then fail "the system has a Python"; fi
 
 step "Every library is found (GTK is optional: it gives GNOME's file dialogs)"
-if as_root find /opt/crowddesk -type f -name '*.so*' ! -name libqgtk3.so \
-  -exec env LD_LIBRARY_PATH=/opt/crowddesk/_internal ldd {} + 2> /dev/null | grep "not found"; then
-  fail "the package lacks a dependency"
-fi
+as_root find /opt/crowddesk -type f -name '*.so*' ! -name libqgtk3.so \
+  -exec env LD_LIBRARY_PATH=/opt/crowddesk/_internal ldd {} + > "$root/tmp/outcome" 2>&1
+if grep "not found" "$root/tmp/outcome"; then fail "the package lacks a dependency"; fi
 
 step "The self-test, in a real window"
 as_ana crowddesk --self-test | tee "$root/tmp/outcome"

@@ -8,7 +8,7 @@ from PIL import Image
 from crowddesk.methods.problem import Floats
 from crowddesk.project.questions import Abstention, Question
 
-KIND_WEIGHT = 1.1
+KIND_WEIGHT = 1.4
 """How much being of one kind counts for, beside having similar colours."""
 
 

@@ -36,10 +36,10 @@ JOBS = (
             "Most typical mountains",
             "centroid",
             instructions="Go by your first impression.",
-            settings=Settings(budget=320),
+            settings=Settings(budget=560),
             folders=(landscapes.KINDS[0],),
         ),
-        260,
+        500,
     ),
     (
         Job("Groups", "cluster", instructions="Go by your first impression.", settings=Settings(budget=800)),

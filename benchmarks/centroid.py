@@ -16,12 +16,14 @@ from benchmarks.centroid_plot import plot
 from benchmarks.crowds import Geometric, WithClickers, blobs, human_like, human_like_groups
 from benchmarks.data import data_folder
 from crowddesk import find_centroid
-from crowddesk.api.driver import merged, put, with_answers
+from crowddesk.api.driver import merged, put, run, with_answers
 from crowddesk.methods.centroid.estimate import CentroidEstimate, estimate
+from crowddesk.methods.centroid.paper import crowd_median
 from crowddesk.methods.centroid.planner import expected_answers, plan
 from crowddesk.methods.hashing import name_salt
 from crowddesk.methods.planning import Asker, Settings, Share
 from crowddesk.methods.problem import Answers, Kind, Problem
+from crowddesk.methods.triplets.ballots import Ballots
 from crowddesk.methods.triplets.reliability import judge
 
 TEAM = ["Ana", "Ben", "Cem", "Dia"]
@@ -285,15 +287,33 @@ def speed(seeds: range) -> None:
         row(f"{n:,}", dimensions, f"{count:,}", *[f"{seconds * 1000:,.0f} ms" for seconds in times])
 
 
+def paper_alone(cases: list[tuple], passes: int, cycles: int) -> dict[str, np.ndarray]:
+    """The answers and errors of Algorithm 1, without the time that a whole estimate takes."""
+    answers, errors = [], []
+    for seed, (crowd, error_of) in enumerate(cases):
+        settings = Settings("paper", seed=seed, passes=passes, cycles=cycles)
+        problem = run(plan, crowd.n, settings, crowd.odd_one_out)
+        replay = crowd_median(
+            Ballots(problem, settings), np.arange(crowd.n), problem.usable, passes, cycles, seed
+        )
+        answers.append(len(problem.answers))
+        errors.append(error_of[replay.ranking[0]])
+    return {"answers": np.array(answers), "error": np.array(errors)}
+
+
 def curves(seeds: range, path: Path) -> None:
-    ways = {
-        **{f"adaptive {b}": lambda c, s, b=b: find(c, s, budget=b) for b in (125, 250, 490, 980, 1950)},
-        **{f"paper {h}": lambda c, s, h=h: find(c, s, method="paper", passes=h) for h in (1, 2, 3, 5)},
-    }
-    panels = {name: defaultdict(list) for name in MAIN}
+    ways = {str(budget): partial(find, budget=budget) for budget in (125, 250, 490, 980, 1950)}
+    panels = {}
     for name, case in MAIN.items():
-        for way, own in measure(case, ways, seeds).items():
-            panels[name][way.split()[0]].append((own["answers"].mean(), own["error"].mean()))
+        cases = {seed: case(seed) for seed in seeds}
+        lines = {
+            "adaptive": measure(cases.get, ways, seeds).values(),
+            "paper": [paper_alone(list(cases.values()), passes, 6) for passes in (1, 2, 3, 5)],
+        }
+        panels[name] = {
+            method: [(own["answers"].mean(), own["error"].mean()) for own in line]
+            for method, line in lines.items()
+        }
     path.write_text(plot(panels), encoding="utf-8")
 
 

@@ -6,12 +6,9 @@ import numpy as np
 from scipy.spatial.distance import cdist
 from scipy.stats import chi2
 
-from benchmarks.centroid import heading, mean_error, normal, row
+from benchmarks.centroid import heading, mean_error, normal, paper_alone, row
 from benchmarks.crowds import Geometric
-from crowddesk.api.driver import run
 from crowddesk.methods.centroid.exact import all_triplets, exact_scores
-from crowddesk.methods.centroid.paper import crowd_median
-from crowddesk.methods.centroid.planner import plan
 from crowddesk.methods.planning import Settings
 from crowddesk.methods.problem import Answers, Kind, Problem
 from crowddesk.methods.triplets.ballots import Ballots
@@ -49,16 +46,8 @@ def figure_4(samples: int) -> None:
     heading("500 points in 2-D: cycles", "passes", "questions", "error")
     cases = [normal(500, 2)(seed) for seed in range(samples)]
     for cycles, passes in [(2, 3), (4, 3), (6, 1), (6, 3), (6, 6)]:
-        errors, questions = [], []
-        for seed, (crowd, error_of) in enumerate(cases):
-            settings = Settings("paper", seed=seed, passes=passes, cycles=cycles)
-            problem = run(plan, crowd.n, settings, crowd.odd_one_out)
-            replay = crowd_median(
-                Ballots(problem, settings), np.arange(500), problem.usable, passes, cycles, seed
-            )
-            errors.append(error_of[replay.ranking[0]])
-            questions.append(len(problem.answers))
-        row(cycles, passes, f"{np.mean(questions):,.0f}", mean_error({"error": np.array(errors)}))
+        figures = paper_alone(cases, passes, cycles)
+        row(cycles, passes, f"{figures['answers'].mean():,.0f}", mean_error(figures))
 
 
 def main() -> None:

@@ -80,9 +80,12 @@ class Program:
             time.sleep(max(pressed + pace - time.monotonic(), 0.004))
         return times
 
-    def megabytes(self, field="VmHWM"):
-        status = Path(f"/proc/{self._process.pid}/status").read_text()
-        return int(status.partition(f"{field}:")[2].split()[0]) / 1024
+    def megabytes(self):
+        return peak_megabytes(self._process.pid)
+
+
+def peak_megabytes(process):
+    return int(Path(f"/proc/{process}/status").read_text().partition("VmHWM:")[2].split()[0]) / 1024
 
 
 def beside_labelme():
@@ -138,6 +141,6 @@ def memory_over_time():
     with Program(Keyboard(), sys.executable, "crowddesk", project) as program:
         rows = []
         for done, more in ((500, 500), (5_000, 4_500)):
-            program.step(more, pace=0)
+            program.step(more, pace=0.02)
             rows.append((f"peak memory after {done:,} answers (MB)", None, program.megabytes()))
     return rows

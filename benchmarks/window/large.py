@@ -6,13 +6,13 @@ Each runs in a process of its own: `python -m benchmarks.window.large OPERATION 
 import json
 import os
 import random
-import resource
 import shutil
 import subprocess
 import sys
 import time
 
 from benchmarks.window import inputs
+from benchmarks.window.keys import peak_megabytes
 
 OPERATIONS = ("new", "scan", "open", "results", "scroll", "import", "merge")
 TITLES = {
@@ -58,6 +58,12 @@ class Run:
 
         self.until(threads.idle)
 
+    def pause(self):
+        """A person reads the page before acting on it."""
+        end = time.monotonic() + 1.5
+        self.until(lambda: time.monotonic() > end)
+        self.until_idle()
+
     def top(self):
         self.until(self.app.activeModalWidget)
         return self.app.activeModalWidget()
@@ -87,6 +93,7 @@ class Run:
         ready()[0].click()
 
     def new(self):
+        self.until_idle()
         self.window.new_project(inputs.photos(self.images, (320, 240)))
         self.top().file.setText(str(_scratch("new")))
         self.begin()
@@ -108,7 +115,7 @@ class Run:
 
     def results(self):
         space = self.open(_prepared("answered", self.images))
-        self.until(lambda: time.monotonic() > self.started + 1.5)  # a person reads the first page
+        self.pause()
         self.begin()
         space.show_results()
         tabs = space.lead.page.tabs
@@ -129,7 +136,7 @@ class Run:
 
     def take(self, name):
         self.open(_prepared("empty", self.images)).show_results()
-        self.until_idle()
+        self.pause()
         self.begin()
         self.window.take([_prepared(name, self.images)])
         self.press_default()
@@ -169,7 +176,11 @@ def large_projects():
     for operation in OPERATIONS:
         for images in (10_000, 100_000):
             prepare(images)
-            seconds, stall, megabytes = json.loads(subprocess.check_output(_command(operation, images)))
+            for file in inputs.photos(images, (320, 240)).rglob("*.jpg") if operation == "scan" else ():
+                file.read_bytes()  # so that both sizes are read from the system's cache
+            seconds, stall, megabytes = json.loads(
+                subprocess.check_output(_command(operation, images), timeout=90)
+            )
             figures = f"{seconds:.2f} s, {megabytes:.0f} MB, longest stall {1000 * stall:.0f} ms"
             rows.append((f"{TITLES[operation]}, {images:,} images", None, figures))
     return rows
@@ -207,7 +218,7 @@ def main(operation, images, close_after=None):
     (steps.get(operation) or getattr(run, operation))()
     if close_after:
         run.until(lambda: False)
-    megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    megabytes = peak_megabytes(os.getpid())
     print(json.dumps([time.monotonic() - run.started, run.stall, megabytes]), flush=True)
     os._exit(0)
 

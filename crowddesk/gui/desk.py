@@ -153,11 +153,15 @@ class Desk(QObject):
             self.undo_changed.emit()
             self.change(self, lambda _: undo(), then and (lambda _: then()))
 
-    def announce(self) -> None:
-        """Tell every view that the records have changed, as after a change made through `wait`."""
+    def announce(self, first: Callable[[], object] = lambda: None) -> None:
+        """Tell every view that the records have changed, as after a change made through `wait`.
+
+        `first` is called before they are told, with `overview` up to date.
+        """
 
         def read(overview: Overview) -> None:
             self.overview = overview
+            first()
             self.changed.emit()
 
         self.ask(self, Overview.of, read, failed=lambda error: None)

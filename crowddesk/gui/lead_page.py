@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QSignalBlocker, QSize, Qt
+from PySide6.QtCore import QSignalBlocker, QSize, Qt, QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStackedWidget, QWidget
 
@@ -10,7 +10,7 @@ from crowddesk.gui.chores import Chores
 from crowddesk.gui.desk import Desk
 from crowddesk.gui.job_page import JobPage
 from crowddesk.gui.kit.theme import scaled_font
-from crowddesk.gui.kit.threads import Latest
+from crowddesk.gui.kit.threads import PRELOAD_AFTER_MILLISECONDS, Latest, preload
 from crowddesk.gui.kit.widgets import (
     Message,
     Notice,
@@ -93,9 +93,10 @@ class LeadPage(QWidget):
             )
         )
         self.list.currentRowChanged.connect(self._picked)
-        desk.changed.connect(self._refresh)
+        desk.changed.connect(self._changed)
         together.state_changed.connect(self._show_sharing)
         self._show_sharing()
+        QTimer.singleShot(PRELOAD_AFTER_MILLISECONDS, self, self._load_dialogs)
 
     @property
     def page(self) -> QWidget:
@@ -113,6 +114,10 @@ class LeadPage(QWidget):
         """A job by its id, or IMAGES or PEOPLE. A job that is not there gives the first one."""
         self._current = key
         self._refresh()
+
+    def _changed(self) -> None:
+        if not self.isHidden():
+            self._refresh()
 
     def _refresh(self) -> None:
         overview = self._desk.overview
@@ -170,6 +175,11 @@ class LeadPage(QWidget):
             "To bring in answers from another tool, drop their file here.",
             button("New job…", self.new_job, "primary"),
         )
+
+    def _load_dialogs(self) -> None:
+        if self.isVisible():
+            preload(self, "crowddesk.gui.exchange.import_dialog")
+            preload(self, "crowddesk.gui.team.merging")
 
     def _show_sharing(self) -> None:
         self._sharing.setText(self._together.state)

@@ -11,7 +11,7 @@ from crowddesk.gui.answering.who import WhoPage
 from crowddesk.gui.chores import Chores
 from crowddesk.gui.desk import Desk
 from crowddesk.gui.kit.dialogs import tell
-from crowddesk.gui.kit.threads import preload
+from crowddesk.gui.kit.threads import PRELOAD_AFTER_MILLISECONDS, preload
 from crowddesk.gui.kit.widgets import button
 from crowddesk.gui.preferences import Place, note_project, recent_projects
 
@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from crowddesk.gui.lead_page import LeadPage
 
 BACKUP_AFTER_MILLISECONDS = 5000
-PRELOAD_AFTER_MILLISECONDS = 800
 
 
 class Workspace(QStackedWidget):

@@ -40,11 +40,13 @@ class ImageIndex:
         same = representatives(links)
         if same:
             files = {path: same.get(image, image) for path, image in files.items()}
-        paths = sorted(files)
-        ids, first = np.unique(
-            np.fromiter(map(files.__getitem__, paths), np.int64, len(paths)), return_index=True
-        )
-        return cls(files, same, ids, np.array(paths, object)[first].tolist())
+        paths, images = np.array(list(files), object), np.fromiter(files.values(), np.int64, len(files))
+        ids, first, place = np.unique(images, return_index=True, return_inverse=True)
+        named = paths[first]
+        # Of identical files the first in the alphabet stands for all, on every copy.
+        for twin in np.flatnonzero(first[place] != np.arange(len(paths))).tolist():
+            named[place[twin]] = min(named[place[twin]], paths[twin])
+        return cls(files, same, ids, named.tolist())
 
     def path(self, image: int) -> str | None:
         place = int(np.searchsorted(self.ids, image))

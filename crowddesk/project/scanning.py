@@ -17,7 +17,8 @@ from crowddesk.project.facts import Topic
 from crowddesk.project.store import Store
 
 FIRST_BATCH_SECONDS = 0.2
-LONGEST_BATCH = 2_000
+FULL_BATCH = 2_000
+"""Later batches grow with the scan, since saving one rewrites pages all over the file."""
 
 
 @dataclass
@@ -71,7 +72,9 @@ class Scan:
         for done, entry in enumerate(entries):
             progress(done, len(entries))
             self._read(entry, batch)
-            if len(batch.read) >= LONGEST_BATCH or (batch.read and time.monotonic() - started > seconds):
+            if len(batch.read) >= max(FULL_BATCH, done // 4) or (
+                batch.read and time.monotonic() - started > seconds
+            ):
                 yield batch
                 batch, seconds, started = ScanBatch(listed), min(2 * seconds, 3), time.monotonic()
         batch.skipped.update(listing.skipped)

@@ -9,7 +9,7 @@ from importlib import import_module
 from types import ModuleType
 from typing import Any, Generic, TypeVar
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QAbstractEventDispatcher, QObject, Qt, Signal
 from shiboken6 import isValid
 
 from crowddesk.errors import Cancelled, CrowdDeskError
@@ -19,7 +19,12 @@ from crowddesk.progress import Progress
 T = TypeVar("T")
 Failed = Callable[[CrowdDeskError], object]
 
+PRELOAD_AFTER_MILLISECONDS = 800
+"""When a screen has settled, so that the modules of the next ones can be loaded unnoticed."""
 _REPORT_SECONDS = 0.1
+_GIVE_WAY_SECONDS = 0.05
+_window_rests = threading.Event()
+_window_rests.set()
 _running: set["Task[Any]"] = set()
 
 
@@ -39,6 +44,16 @@ def main_thread() -> Callable[[Callable[[], object]], None]:
     """A function with which any thread has a call run on the main one. Get it on the main thread first."""
     courier = _Courier()
     return lambda call: courier.posted.emit(call)
+
+
+def give_way_to_window() -> None:
+    """Have tasks pause, at their reports of progress, while the main thread is at work.
+
+    Every call into Qt lets go of the interpreter, and would have to win it back from them.
+    """
+    dispatcher = QAbstractEventDispatcher.instance()
+    dispatcher.awake.connect(_window_rests.clear)
+    dispatcher.aboutToBlock.connect(_window_rests.set)
 
 
 class Task(Generic[T]):
@@ -61,6 +76,7 @@ class Task(Generic[T]):
         self._then, self._failed, self._progress, self._ended = then, failed, progress, ended
         self._post = main_thread()
         self._cancelled, self._interrupted, self._reported = False, False, 0.0
+        self._runs_until = 0.0
         self._done = threading.Event()
         # The main thread holds the task until the end, so no worker drops the last reference to a widget.
         _running.add(self)
@@ -96,6 +112,9 @@ class Task(Generic[T]):
     def _report(self, done: int, total: int) -> None:
         if self._cancelled or self._interrupted:
             raise Cancelled
+        if not _window_rests.is_set() and time.monotonic() > self._runs_until:
+            _window_rests.wait(_GIVE_WAY_SECONDS)
+            self._runs_until = time.monotonic() + (0 if _window_rests.is_set() else _GIVE_WAY_SECONDS)
         if self._progress and time.monotonic() - self._reported > _REPORT_SECONDS:
             self._reported = time.monotonic()
             self._post(lambda: self._progress and self._wanted() and self._progress(done, total))
@@ -182,5 +201,6 @@ def stop_all(seconds: float) -> None:
     tasks, deadline = list(_running), time.monotonic() + seconds
     for task in tasks:
         task.cancel()
+    _window_rests.set()
     for task in tasks:
         task.wait(max(deadline - time.monotonic(), 0))

@@ -117,10 +117,10 @@ class JobDialog(Dialog):
 
         def saved(job: Job) -> None:
             self.accept()
-            if not before.id:
-                desk.answering_wanted.emit(job.id)
+            # Answering starts first, so that no results are worked out for a page that is about to be left.
+            desk.announce() if before.id else desk.announce(lambda: desk.answering_wanted.emit(job.id))
 
-        desk.change(self, save, saved, self.complain)
+        desk.ask(self, save, saved, self.complain)
 
 
 def _forecast(project: "Project", job: Job, people: int) -> str:

@@ -34,7 +34,6 @@ def start() -> QApplication:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # leaves a core for the window
     sys.setswitchinterval(0.0001)  # each call into Qt may wait this long for a busy Python thread
     app = (_MacApplication if sys.platform == "darwin" else QApplication)(sys.argv[:1])
-    threads.give_way_to_window()
     app.setApplicationName("CrowdDesk")
     app.setDesktopFileName("crowddesk")
     QTimer.singleShot(600, lambda: app.setWindowIcon(QIcon(str(ICON))))  # drawing it would delay the start

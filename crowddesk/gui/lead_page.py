@@ -178,8 +178,11 @@ class LeadPage(QWidget):
 
     def _load_dialogs(self) -> None:
         if self.isVisible():
-            preload(self, "crowddesk.gui.exchange.import_dialog")
-            preload(self, "crowddesk.gui.team.merging")
+            preload(
+                self,
+                "crowddesk.gui.exchange.import_dialog",
+                lambda _: preload(self, "crowddesk.gui.team.merging"),
+            )
 
     def _show_sharing(self) -> None:
         self._sharing.setText(self._together.state)

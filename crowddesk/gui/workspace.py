@@ -11,7 +11,7 @@ from crowddesk.gui.answering.who import WhoPage
 from crowddesk.gui.chores import Chores
 from crowddesk.gui.desk import Desk
 from crowddesk.gui.kit.dialogs import tell
-from crowddesk.gui.kit.threads import PRELOAD_AFTER_MILLISECONDS, preload
+from crowddesk.gui.kit.threads import PRELOAD_AFTER_MILLISECONDS, preload, right_of_way
 from crowddesk.gui.kit.widgets import button
 from crowddesk.gui.preferences import Place, note_project, recent_projects
 
@@ -33,6 +33,7 @@ class Workspace(QStackedWidget):
 
         super().__init__()
         desk.setParent(self)
+        desk.ask(self, lambda project: project.store.answers.all())  # read while the first page is made
         self.desk, self.chores, self.together = desk, Chores(desk), Together(desk)
         self.lead: LeadPage | None = None
         self.answering: AnswerPage | None = None
@@ -50,7 +51,7 @@ class Workspace(QStackedWidget):
         self._backup.timeout.connect(self._back_up)
         self._backup.start()
         self.chores.resume()
-        preload(self, "crowddesk.gui.answering.page")
+        QTimer.singleShot(0, self, lambda: preload(self, "crowddesk.gui.answering.page"))
         QTimer.singleShot(PRELOAD_AFTER_MILLISECONDS, self, lambda: preload(self, "crowddesk.gui.lead_page"))
         if desk.overview.jobs:
             self.ask_who()
@@ -67,6 +68,7 @@ class Workspace(QStackedWidget):
         job = overview.job(shown.id if shown else self._place.job) or next(iter(overview.jobs), None)
         return job.id if job else 0
 
+    @right_of_way()
     def ask_who(self, job_id: int = 0) -> None:
         if not (job_id := job_id or self.job_id):
             return
@@ -81,6 +83,7 @@ class Workspace(QStackedWidget):
         self._remember(job_id)
         self._switch_to(page)
 
+    @right_of_way()
     def answer(self, job_id: int) -> None:
         from crowddesk.gui.answering.page import AnswerPage
 
@@ -97,6 +100,7 @@ class Workspace(QStackedWidget):
         self.answering = page
         self.side_changed.emit()
 
+    @right_of_way()
     def show_results(self, key: int | str = 0) -> None:
         """The lead's pages. A hand-out has none, and goes back to asking who is there."""
         from crowddesk.gui.lead_page import LeadPage

@@ -88,7 +88,7 @@ def _list_folder(
             found[item.name] = item
     spellings = _spellings(found)
     for count, disk_name in enumerate(sorted(found)):
-        if count % 4096 == 4095:
+        if count % 256 == 255:
             progress(len(listing.files) + len(found) - count, 0)
         item, name = found[disk_name], unicodedata.normalize("NFC", disk_name)
         is_image = "." in name and name.rpartition(".")[2].lower() in formats.SUFFIXES

@@ -14,6 +14,7 @@ from crowddesk.gui.answering.flow import AHEAD, Flow, State
 from crowddesk.gui.answering.stopwatch import Stopwatch
 from crowddesk.gui.desk import Desk
 from crowddesk.gui.kit.dialogs import tell
+from crowddesk.gui.kit.threads import right_of_way
 from crowddesk.gui.kit.widgets import Notice, OneLine, column, row
 from crowddesk.project.questions import Abstention, Question
 from crowddesk.project.sitting import Choice
@@ -183,6 +184,7 @@ class AnswerPage(QWidget):
     def _focus(self) -> None:
         (self.sheet if self.sheet is not None and self.in_grid else self.board).setFocus()
 
+    @right_of_way()
     def _show_question(self) -> None:
         questions, state, stage = self.flow.questions, self.flow.state, self.board.stage
         if state is None or self._no_folder:

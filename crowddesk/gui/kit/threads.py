@@ -2,14 +2,15 @@
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
+from contextlib import contextmanager
 from functools import cache
 from importlib import import_module
 from types import ModuleType
 from typing import Any, Generic, TypeVar
 
-from PySide6.QtCore import QAbstractEventDispatcher, QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 from shiboken6 import isValid
 
 from crowddesk.errors import Cancelled, CrowdDeskError
@@ -28,6 +29,21 @@ _window_rests.set()
 _running: set["Task[Any]"] = set()
 
 
+@contextmanager
+def right_of_way() -> Iterator[None]:
+    """While the main thread is in this block, tasks pause at their next report of progress.
+
+    Every call into Qt lets go of the interpreter, and would otherwise have to win it back from them.
+    """
+    outermost = _window_rests.is_set()
+    _window_rests.clear()
+    try:
+        yield
+    finally:
+        if outermost:
+            _window_rests.set()
+
+
 class _Courier(QObject):
     posted = Signal(object)
 
@@ -36,7 +52,8 @@ class _Courier(QObject):
         self.posted.connect(self._run, Qt.ConnectionType.QueuedConnection)
 
     def _run(self, call: Callable[[], object]) -> None:
-        call()
+        with right_of_way():
+            call()
 
 
 @cache
@@ -44,16 +61,6 @@ def main_thread() -> Callable[[Callable[[], object]], None]:
     """A function with which any thread has a call run on the main one. Get it on the main thread first."""
     courier = _Courier()
     return lambda call: courier.posted.emit(call)
-
-
-def give_way_to_window() -> None:
-    """Have tasks pause, at their reports of progress, while the main thread is at work.
-
-    Every call into Qt lets go of the interpreter, and would have to win it back from them.
-    """
-    dispatcher = QAbstractEventDispatcher.instance()
-    dispatcher.awake.connect(_window_rests.clear)
-    dispatcher.aboutToBlock.connect(_window_rests.set)
 
 
 class Task(Generic[T]):
@@ -201,6 +208,5 @@ def stop_all(seconds: float) -> None:
     tasks, deadline = list(_running), time.monotonic() + seconds
     for task in tasks:
         task.cancel()
-    _window_rests.set()
     for task in tasks:
         task.wait(max(deadline - time.monotonic(), 0))

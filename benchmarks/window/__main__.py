@@ -20,6 +20,7 @@ def cell(value):
 
 inputs.CACHE.mkdir(exist_ok=True)
 os.environ["CROWDDESK_HOME"] = str(inputs.CACHE / "home")
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # installed programs start from compiled modules
 print("| measure | labelme | CrowdDesk | ratio |\n|---|---|---|---|")
 for part in sys.argv[1:] or PARTS:
     for measure, peer, ours in PARTS[part]():

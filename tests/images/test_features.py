@@ -61,6 +61,7 @@ def hub(published, monkeypatch):
             self.wfile.write(self.body)
 
     with HTTPServer(("127.0.0.1", 0), Hub) as server:
+        server.handle_error = lambda *_: None  # a cancelled download breaks its pipe
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         monkeypatch.setattr(model, "WEIGHTS_URL", f"http://127.0.0.1:{server.server_port}/model.safetensors")
         threading.Thread(target=server.serve_forever, args=(0.01,)).start()

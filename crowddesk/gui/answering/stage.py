@@ -13,7 +13,9 @@ from crowddesk.project.classes import KEYS
 from crowddesk.project.questions import Question
 
 GAP = 10
-DECODED_AHEAD = 3
+DECODED_AHEAD = {"label": 3, "triplet": 4, "assignment": 8}
+COMPARED_MEGABYTES = 40
+"""Images that are compared come up again and again, so this much of them stays decoded."""
 MOST_BRIGHTNESS = 6
 
 
@@ -61,7 +63,11 @@ class Stage(QWidget):
 
     def show_questions(self, questions: list[Question], details: dict[int, str]) -> None:
         question, before = next(iter(questions), None), self.question
-        self.question, self._ahead, self._details = question, questions[: DECODED_AHEAD + 1], details
+        self.question, self._ahead, self._details = (
+            question,
+            questions[: DECODED_AHEAD[question.kind] + 1] if question else [],
+            details,
+        )
         if question is None or before is None or question.planned != before.planned:
             self._lay_out(question.planned.images if question else ())
             self.is_shown, self._unpainted = False, set(range(len(question.images) if question else 0))
@@ -70,13 +76,12 @@ class Stage(QWidget):
 
     def decode_ahead(self) -> None:
         if self.isVisible():
-            self.pictures.prepare(
-                [
-                    self.views[0].wanted(image, place.size())
-                    for question in self._ahead
-                    for image, place in zip(question.planned.images, self._places(question), strict=True)
-                ]
-            )
+            wanted = [
+                self.views[0].wanted(image, place.size())
+                for question in self._ahead
+                for image, place in zip(question.planned.images, self._places(question), strict=True)
+            ]
+            self.pictures.prepare(wanted, COMPARED_MEGABYTES if len(wanted) != len(self._ahead) else 0)
             self._report_failure()
 
     def zoom_by(self, factor: float) -> None:

@@ -13,7 +13,7 @@ from PySide6.QtGui import QImage
 from shiboken6 import isValid
 
 from crowddesk.errors import CrowdDeskError
-from crowddesk.gui.kit.threads import main_thread
+from crowddesk.gui.kit.threads import lower_priority, main_thread
 
 Source = Callable[[int], Path | bytes]
 _MOST_WAITING = 200
@@ -77,11 +77,14 @@ class Pictures(QObject):
             self._line.add(wanted)
         return None
 
-    def prepare(self, wanted: list[Wanted]) -> None:
-        """Have just these ready, the first first, and forget all others."""
+    def prepare(self, wanted: list[Wanted], spare_megabytes: int = 0) -> None:
+        """Have these ready, the first first. Of the others, keep only the latest that fit the spare room."""
         self._line.abandon()
-        for other in [other for other in self._cache if other not in wanted]:
-            self._used -= self._cache.pop(other).sizeInBytes()
+        needed, spare = set(wanted), spare_megabytes * 2**20
+        for other in [other for other in reversed(self._cache) if other not in needed]:
+            spare -= self._cache[other].sizeInBytes()
+            if spare < 0:
+                self._used -= self._cache.pop(other).sizeInBytes()
         for each in reversed(wanted):
             self.get(each)
 
@@ -130,6 +133,7 @@ class _Line:
             self.waiting.clear()
 
     def _serve(self) -> None:
+        lower_priority(4)
         while True:
             with self._lock:
                 if not self.waiting:

@@ -1,5 +1,7 @@
 """Background work. Workers are plain functions that touch no widget; their results reach the main thread here."""
 
+import os
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -42,6 +44,12 @@ def right_of_way() -> Iterator[None]:
     finally:
         if outermost:
             _window_rests.set()
+
+
+def lower_priority(steps: int) -> None:
+    """Let the window have a core before the calling thread does. Only on Linux is this per thread."""
+    if sys.platform == "linux":
+        os.nice(steps)
 
 
 class _Courier(QObject):
@@ -90,7 +98,12 @@ class Task(Generic[T]):
 
     def start(self) -> "Task[T]":
         """Run on a thread of its own."""
-        threading.Thread(target=self.run, daemon=True, name="task").start()
+
+        def run_behind() -> None:
+            lower_priority(8)
+            self.run()
+
+        threading.Thread(target=run_behind, daemon=True, name="task").start()
         return self
 
     def run(self) -> None:

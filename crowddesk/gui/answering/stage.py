@@ -1,6 +1,7 @@
 """The pictures of one question, as large as the space allows."""
 
 import math
+from functools import lru_cache
 
 from PySide6.QtCore import QPointF, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
@@ -35,6 +36,18 @@ def tiles(room: QRect, count: int, caption: int) -> list[QRect]:
         left, top = indent + place * (size.width() + GAP), row * (size.height() + GAP + caption)
         places.append(QRect(room.left() + left, room.top() + top, size.width(), size.height()))
     return places
+
+
+@lru_cache(maxsize=32)
+def arranged(kind: str, count: int, width: int, height: int, caption: int, line: int) -> list[QRect]:
+    """Where a question's pictures go. An assignment's own stands apart, under a line of text."""
+    room = QRect(0, 0, width, height) if count == 1 else QRect(GAP, GAP, width - 2 * GAP, height - 2 * GAP)
+    if kind != "assignment":
+        return tiles(room, count, caption)
+    own = QRect(room.left(), room.top(), room.width() * 34 // 100, room.height())
+    spare = max((own.height() - own.width() - caption) // 2, line + GAP)
+    own.adjust(0, spare, 0, -spare)
+    return tiles(own, 1, caption) + tiles(room.adjusted(own.width() + 4 * GAP, 0, 0, 0), count - 1, caption)
 
 
 class Stage(QWidget):
@@ -76,10 +89,17 @@ class Stage(QWidget):
 
     def decode_ahead(self) -> None:
         if self.isVisible():
+            layouts = {(question.kind, len(question.images)): question for question in self._ahead}
+            boxes = {
+                layout: [self.views[0].wanted(0, place.size()) for place in self._places(question)]
+                for layout, question in layouts.items()
+            }
             wanted = [
-                self.views[0].wanted(image, place.size())
+                box._replace(image=image)
                 for question in self._ahead
-                for image, place in zip(question.planned.images, self._places(question), strict=True)
+                for image, box in zip(
+                    question.planned.images, boxes[question.kind, len(question.images)], strict=True
+                )
             ]
             self.pictures.prepare(wanted, COMPARED_MEGABYTES if len(wanted) != len(self._ahead) else 0)
             self._report_failure()
@@ -133,15 +153,9 @@ class Stage(QWidget):
         return self.fontMetrics().height() + 6 if self._details else 0
 
     def _places(self, question: Question) -> list[QRect]:
-        count, caption = len(question.images), self._caption_height()
-        room = self.rect() if count == 1 else self.rect().adjusted(GAP, GAP, -GAP, -GAP)
-        if question.kind != "assignment":
-            return tiles(room, count, caption)
-        own = QRect(room.left(), room.top(), room.width() * 34 // 100, room.height())
-        spare = max((own.height() - own.width() - caption) // 2, self.fontMetrics().height() + GAP)
-        own.adjust(0, spare, 0, -spare)
-        return tiles(own, 1, caption) + tiles(
-            room.adjusted(own.width() + 4 * GAP, 0, 0, 0), count - 1, caption
+        line = self.fontMetrics().height()
+        return arranged(
+            question.kind, len(question.images), self.width(), self.height(), self._caption_height(), line
         )
 
     def _lay_out(self, images: tuple[int, ...]) -> None:

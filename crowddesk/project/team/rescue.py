@@ -1,4 +1,4 @@
-"""Saving this session's answers when the project file has failed."""
+"""Saving the answers given since a project was opened, when its file has failed."""
 
 from contextlib import closing, suppress
 from pathlib import Path
@@ -15,7 +15,7 @@ from crowddesk.project.team.parcel import Parcel
 
 
 def save_again(project: Project) -> None:
-    """Put the session's answers into whatever file is now at the project's path. Open that afresh afterwards."""
+    """Put those answers into whatever file is now at the project's path. Open that afresh afterwards."""
     with closing(Store.open(project.path)) as store:
         if store.project_id != project.store.project_id or store.role == "reply":
             raise InputError(f"“{project.path.name}” is now another project; save the answers elsewhere.")
@@ -24,7 +24,7 @@ def save_again(project: Project) -> None:
 
 
 def save_elsewhere(project: Project, path: Path) -> bool:
-    """Write a file with every answer of the session, and say whether work can go on in it.
+    """Write a file with every one of those answers, and say whether work can go on in it.
 
     It is a copy of the project if that or a backup can still be read. Otherwise it is a reply, to be merged.
     """

@@ -141,6 +141,6 @@ def memory_over_time():
     with Program(Keyboard(), sys.executable, "crowddesk", project) as program:
         rows = []
         for done, more in ((500, 500), (5_000, 4_500)):
-            program.step(more, pace=0.02)
+            program.step(more, pace=0.03)
             rows.append((f"peak memory after {done:,} answers (MB)", None, program.megabytes()))
     return rows

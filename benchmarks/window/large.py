@@ -168,7 +168,7 @@ def prepare(images):
 
 
 def _command(*arguments):
-    return [sys.executable, "-m", "benchmarks.window.large", *map(str, arguments)]
+    return [sys.executable, "-X", "faulthandler", "-m", "benchmarks.window.large", *map(str, arguments)]
 
 
 def large_projects():

@@ -73,7 +73,7 @@ class JobPage(QWidget):
         )
         self.setLayout(column(header, (self._pages, 1), spacing=6, margin=16))
         self.tabs.currentChanged.connect(self._fill_tab)
-        preload(self, f"crowddesk.gui.results.{VIEWS[job.kind]}.tabs", self._add_tabs)
+        preload(self, f"results.{VIEWS[job.kind]}.tabs", "project.results", self._add_tabs)
         self._soon = QTimer(self, singleShot=True, interval=400)  # a review makes one change per key press
         self._soon.timeout.connect(self._refresh)
         desk.changed.connect(self._changed)

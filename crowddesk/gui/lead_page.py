@@ -178,11 +178,8 @@ class LeadPage(QWidget):
 
     def _load_dialogs(self) -> None:
         if self.isVisible():
-            preload(
-                self,
-                "crowddesk.gui.exchange.import_dialog",
-                lambda _: preload(self, "crowddesk.gui.team.merging"),
-            )
+            preload(self, "exchange.import_dialog", "exchange.importing")
+            preload(self, "team.merging", "project.team.merge")
 
     def _show_sharing(self) -> None:
         self._sharing.setText(self._together.state)

@@ -43,7 +43,7 @@ class Window(QMainWindow):
         if not self._may_close():
             return
         self.close_project()
-        threads.preload(self, "crowddesk.gui.lead_page")
+        threads.preload(self, "lead_page", "project.project")
         self._show(
             Welcome(self.choose_new, self.choose_project, self.open_demo, self.open_project), "CrowdDesk"
         )

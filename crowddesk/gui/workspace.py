@@ -51,8 +51,10 @@ class Workspace(QStackedWidget):
         self._backup.timeout.connect(self._back_up)
         self._backup.start()
         self.chores.resume()
-        QTimer.singleShot(0, self, lambda: preload(self, "crowddesk.gui.answering.page"))
-        QTimer.singleShot(PRELOAD_AFTER_MILLISECONDS, self, lambda: preload(self, "crowddesk.gui.lead_page"))
+        QTimer.singleShot(0, self, lambda: preload(self, "answering.page", "project.sitting"))
+        QTimer.singleShot(
+            PRELOAD_AFTER_MILLISECONDS, self, lambda: preload(self, "lead_page", "project.status")
+        )
         if desk.overview.jobs:
             self.ask_who()
         else:

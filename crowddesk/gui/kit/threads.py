@@ -196,9 +196,19 @@ class Latest(QObject):
             self.busy_changed.emit(False)
 
 
-def preload(owner: QObject, module: str, then: Callable[[ModuleType], object] | None = None) -> None:
-    """Import a module in the background, where doing so on first use would be felt."""
-    Task(owner, lambda _: import_module(module), then).start()
+def preload(
+    owner: QObject, screen: str, needs: str, then: Callable[[ModuleType], object] = lambda _: None
+) -> None:
+    """Import a module of `gui` before its first use would be felt, after a slow one that it needs.
+
+    Only the latter, which must not use Qt, loads in the background. PySide sets each class up when it is
+    first named, and crashes if two threads do that at once.
+    """
+    Task(
+        owner,
+        lambda _: import_module(f"crowddesk.{needs}"),
+        lambda _: then(import_module(f"crowddesk.gui.{screen}")),
+    ).start()
 
 
 def idle() -> bool:

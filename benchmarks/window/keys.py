@@ -70,15 +70,24 @@ class Program:
             if event in events:
                 return event, float(moment)
 
-    def step(self, count, pace=PACE):
+    def step(self, count):
         """Milliseconds from each press to the next image, by the kind of screen that it led to."""
         times = {}
         for _ in range(count):
             pressed = self._keyboard.press(self.key)
             kind, painted = self.wait(*IMAGE_EVENTS)
             times.setdefault(kind, []).append(1000 * (painted - pressed))
-            time.sleep(max(pressed + pace - time.monotonic(), 0.004))
+            time.sleep(max(pressed + PACE - time.monotonic(), 0.004))
         return times
+
+    def rush(self, count):
+        """Far faster than a person. The window ignores a key while three answers are unsaved, so press again."""
+        for _ in range(count):
+            self._keyboard.press(self.key)
+            while not select.select([self._process.stdout], [], [], 1)[0]:
+                self._keyboard.press(self.key)
+            self.wait(*IMAGE_EVENTS)
+            time.sleep(0.01)
 
     def megabytes(self):
         return peak_megabytes(self._process.pid)
@@ -141,6 +150,6 @@ def memory_over_time():
     with Program(Keyboard(), sys.executable, "crowddesk", project) as program:
         rows = []
         for done, more in ((500, 500), (5_000, 4_500)):
-            program.step(more, pace=0.03)
+            program.rush(more)
             rows.append((f"peak memory after {done:,} answers (MB)", None, program.megabytes()))
     return rows

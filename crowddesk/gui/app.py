@@ -68,6 +68,7 @@ def end(window: Window, status: int) -> NoReturn:
 def _collect() -> None:
     young, middle, old = gc.get_count()
     if young > 20_000:  # modules have been loaded, which live for ever and would make every later pass slow
+        gc.collect(0)
         gc.freeze()
     elif young > 700:
         gc.collect(2 if old > 30 else 1 if middle > 10 else 0)

@@ -11,6 +11,7 @@ from crowddesk.images.decode import decode
 from crowddesk.methods.planning import Settings
 from crowddesk.methods.problem import Kind
 from crowddesk.progress import Progress, quiet
+from crowddesk.project.answer_log import LOOSE_PAGES
 from crowddesk.project.answer_records import AnswerRecords
 from crowddesk.project.batches import as_planned, askable, plan_for
 from crowddesk.project.catalogue import Catalogue
@@ -235,6 +236,8 @@ class Project:
     def keep(self, records: AnswerRecords, sitting: int, name: str, *, saved: bool) -> None:
         """Hold on to a sitting's answers, so that they can be saved elsewhere if the file fails."""
         (self.given if saved else self.unsaved).append(records)
+        if len(self.given) > LOOSE_PAGES:  # one by one they take thirty times the memory
+            self.given[:] = [AnswerRecords.join(self.given)]
         self.sitting_names[sitting] = name
         if saved and len(records):
             self.store.expect(int(records.id[-1]))

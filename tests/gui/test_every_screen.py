@@ -58,10 +58,14 @@ def nameless(screen):
 
 
 def fits(window):
-    areas = [area for area in window.centralWidget().findChildren(QScrollArea) if area.isVisible()]
-    return window.size().toTuple() == SMALL_WINDOW and not any(
-        area.horizontalScrollBar().maximum() for area in areas
-    )
+    """A new size passes up nested layouts one round of events at a time, so look more than once."""
+    for _ in range(20):
+        areas = [area for area in window.centralWidget().findChildren(QScrollArea) if area.isVisible()]
+        scrolls = any(area.horizontalScrollBar().maximum() for area in areas)
+        if window.size().toTuple() == SMALL_WINDOW and not scrolls:
+            return True
+        settle()
+    return False
 
 
 def test_every_control_has_a_name_and_every_screen_fits_a_small_window(window):

@@ -52,7 +52,7 @@ class AnswerPage(QWidget):
         self._pages.addWidget(self.ending)
 
         stage = self.board.stage
-        self._undo = Tool("Undo (⌫)", self.flow.undo, "Take back the last answer (Backspace or Ctrl+Z)")
+        self._undo = Tool("Undo", self.flow.undo, "Take back the last answer (Backspace or Ctrl+Z)")
         self._grid = Tool("Grid", self.toggle_grid, "Label many thumbnails with one key (Ctrl+G)", "link")
         self._read = Tool("Instructions", self._show_instructions, "Read the instructions (Ctrl+I)", "link")
         self._tools = [

@@ -24,6 +24,6 @@ def name_tag(text: str | Path) -> str:
 
 
 def projects_folder() -> Path:
-    """Where a new project's file goes unless the user says otherwise."""
+    """Where a new, received or rescued project file goes unless the user says otherwise."""
     documents = Path(os.environ.get("CROWDDESK_HOME") or platformdirs.user_documents_dir())
     return documents if documents.is_dir() else Path.home()

@@ -5,14 +5,14 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 
 from crowddesk.errors import StorageError
-from crowddesk.folders import SUFFIX
+from crowddesk.folders import SUFFIX, projects_folder
 from crowddesk.gui.desk import Desk
 from crowddesk.gui.kit.dialogs import Dialog, choose_new_file, confirm, tell
 from crowddesk.gui.kit.waiting import wait_for
 from crowddesk.gui.kit.widgets import button, label
 from crowddesk.gui.results.table import Column, Table
 from crowddesk.gui.team.lists import Times, show_rows
-from crowddesk.gui.team.safety import Reopen, documents_folder
+from crowddesk.gui.team.safety import Reopen
 from crowddesk.project.team.backups import Backup, restore
 from crowddesk.project.team.lasting import unused_name
 from crowddesk.project.team.rescue import save_again, save_elsewhere
@@ -60,7 +60,7 @@ class RescueDialog(Dialog):
         )
 
     def _choose_place(self) -> None:
-        suggested = unused_name(documents_folder() / self._desk.overview.path.name)
+        suggested = unused_name(projects_folder() / self._desk.overview.path.name)
         choose_new_file(self, "Save the answers elsewhere", suggested, self._save)
 
     def _save(self, path: Path) -> None:
@@ -85,7 +85,7 @@ class RescueDialog(Dialog):
 class RestoreDialog(Dialog):
     def __init__(self, owner: QObject, path: Path | None, backups: list[Backup], reopen: Reopen) -> None:
         super().__init__(owner, "Restore a backup", 600)
-        self._folder = path.parent if path and path.parent.is_dir() else documents_folder()
+        self._folder = path.parent if path and path.parent.is_dir() else projects_folder()
         self._backups, self._reopen = backups, reopen
         self.table = Table("Backups")
         self.table.setMinimumHeight(240)

@@ -7,9 +7,10 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QStandardPaths
+from PySide6.QtCore import QObject
 
 from crowddesk.errors import StorageError
+from crowddesk.folders import projects_folder
 from crowddesk.gui.desk import Desk
 from crowddesk.gui.kit.dialogs import Dialog, choose_folder, tell
 from crowddesk.gui.kit.threads import Task
@@ -24,11 +25,6 @@ if TYPE_CHECKING:
 Reopen = Callable[[Path], object]
 
 
-def documents_folder() -> Path:
-    found = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
-    return Path(found) if found else Path.home()
-
-
 def ensure_lasting(owner: QObject, path: Path, then: Reopen) -> None:
     """Call `then` with the file to open: this one, or the lasting copy of a mail attachment."""
 
@@ -36,7 +32,7 @@ def ensure_lasting(owner: QObject, path: Path, then: Reopen) -> None:
         wait_for(owner, "Saving the file", lambda _: lasting.save_in(path, folder), then)
 
     def offer() -> None:
-        dialog, folder = Dialog(owner, "Save this file first", 520), documents_folder()
+        dialog, folder = Dialog(owner, "Save this file first", 520), projects_folder()
         text = (
             f"“{path.name}” is in a temporary folder, where mail programs put attachments. That folder gets "
             f"emptied, and your answers would go with it.\n\nIt will be saved in {folder} and opened from there."

@@ -32,7 +32,7 @@ def computer(tmp_path, monkeypatch):
     def computer(person, path):
         home = tmp_path / f"home of {person}"
         monkeypatch.setenv("CROWDDESK_HOME", str(home / "data"))
-        monkeypatch.setattr(safety, "documents_folder", lambda: home)
+        monkeypatch.setattr(safety, "projects_folder", lambda: home)
         window = Window(path)
         window.show()
         settle()
